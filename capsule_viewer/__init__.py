@@ -1,0 +1,61 @@
+"""Reduced models of microcapsule simulations. Each name is imported when it is first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from capsule_viewer.base.errors import Cancelled as Cancelled
+    from capsule_viewer.base.errors import ExtrapolationWarning as ExtrapolationWarning
+    from capsule_viewer.base.errors import InputError as InputError
+    from capsule_viewer.io.loading import load as load
+    from capsule_viewer.io.model_file import load_model as load_model
+    from capsule_viewer.io.sample import sample_study as sample_study
+    from capsule_viewer.io.series import save_series as save_series
+    from capsule_viewer.io.study_file import pack as pack
+    from capsule_viewer.membrane.distance import shape_error as shape_error
+    from capsule_viewer.membrane.run import Run as Run
+    from capsule_viewer.membrane.study import Channel as Channel
+    from capsule_viewer.membrane.study import Study as Study
+    from capsule_viewer.pipeline.comparison import Comparison as Comparison
+    from capsule_viewer.pipeline.comparison import compare as compare
+    from capsule_viewer.pipeline.fitting import fit as fit
+    from capsule_viewer.pipeline.model import Model as Model
+    from capsule_viewer.pipeline.settings import Settings as Settings
+    from capsule_viewer.reduction.hosvd import hosvd as hosvd
+    from capsule_viewer.views.display import Display as Display
+    from capsule_viewer.views.picture import render as render
+
+__version__ = "0.1.0"
+_MODULES = {
+    "Cancelled": "base.errors",
+    "Channel": "membrane.study",
+    "Comparison": "pipeline.comparison",
+    "Display": "views.display",
+    "ExtrapolationWarning": "base.errors",
+    "InputError": "base.errors",
+    "Model": "pipeline.model",
+    "Run": "membrane.run",
+    "Settings": "pipeline.settings",
+    "Study": "membrane.study",
+    "compare": "pipeline.comparison",
+    "fit": "pipeline.fitting",
+    "hosvd": "reduction.hosvd",
+    "load": "io.loading",
+    "load_model": "io.model_file",
+    "pack": "io.study_file",
+    "render": "views.picture",
+    "sample_study": "io.sample",
+    "save_series": "io.series",
+    "shape_error": "membrane.distance",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

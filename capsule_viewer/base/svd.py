@@ -1,0 +1,34 @@
+"""Singular vectors at the speed of matrix products."""
+
+import numpy as np
+
+from capsule_viewer.base.arrays import Array
+
+RESOLVED = 1e-7  # eigenvalues of a Gram matrix below this share of the largest are computed again
+
+
+def left_singular(matrix: Array) -> tuple[Array, Array]:
+    """Left singular vectors and singular values, accurate to about 1e-12 of the largest.
+
+    A Gram matrix loses the small values, so their directions get a Gram matrix of their own.
+    """
+    if matrix.shape[1] < 2 * matrix.shape[0]:
+        vectors, values, _ = np.linalg.svd(matrix, full_matrices=False)
+        return vectors, values
+    squares, vectors = np.linalg.eigh(matrix @ matrix.T)
+    values = np.sqrt(squares.clip(0))
+    lost = squares < RESOLVED * squares.max(initial=0)
+    if lost.any():
+        rotation, values[lost] = left_singular(vectors[:, lost].T @ matrix)
+        vectors[:, lost] = vectors[:, lost] @ rotation
+    order = np.argsort(-values, kind="stable")
+    return vectors[:, order], values[order]
+
+
+def padded(vectors: Array, count: int) -> Array:
+    """Orthonormal columns, with arbitrary ones added if there are fewer than `count`."""
+    size, known = vectors.shape
+    if known >= count:
+        return vectors
+    extra = np.random.default_rng(0).standard_normal((size, count - known))
+    return np.hstack([vectors, np.linalg.qr(np.hstack([vectors, extra]))[0][:, known:]])

@@ -1,0 +1,78 @@
+"""The `capsule-viewer` command."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from io import TextIOWrapper
+from typing import Any, NoReturn
+
+from capsule_viewer import __version__
+from capsule_viewer.base.errors import ExtrapolationWarning, InputError
+from capsule_viewer.cli.console import tell
+
+COMMANDS = {
+    "window": "Open the window on a study or a model. With no display, write a picture instead.",
+    "info": "Check a study and say what it holds, or describe a model.",
+    "pack": "Write a study as one HDF5 file that opens at once.",
+    "fit": "Fit a reduced model to a study, and print its ranks, size and errors.",
+    "predict": "Predict a run from a model, as a series for ParaView.",
+    "compare": "Print the shape error ε(t) between two runs, or between runs and a model.",
+    "render": "Draw FOM against ROM as a picture. Needs no display.",
+}
+OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no ε
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in (*COMMANDS, *OWN_OPTIONS):
+        words.insert(0, "window")
+    try:
+        options = _parser(words[0]).parse_args(words)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", ExtrapolationWarning)
+            warnings.showwarning = _show_warning
+            options.run(options)
+    except InputError as error:
+        tell(f"capsule-viewer: error: {error}")
+        return 2
+    except MemoryError:
+        tell("capsule-viewer: error: Out of memory. Close other programs, or use fewer snapshots.")
+        return 1
+    except KeyboardInterrupt:
+        tell("Cancelled.")
+        return 130
+    except BrokenPipeError:
+        return 141
+    return 0
+
+
+def _parser(chosen: str) -> Parser:
+    """Only the chosen command's module is imported, so that --help answers at once."""
+    parser = Parser(
+        prog="capsule-viewer",
+        usage="%(prog)s [STUDY or MODEL]\n       %(prog)s COMMAND ...",
+        description="Reduced models of capsule simulations. With no command, opens the window.",
+        epilog="A STUDY is a folder of runs, a run's .pvd file, a packed .h5 file, or the word `sample`.",
+    )
+    parser.add_argument("--version", action="version", version=f"capsule-viewer {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", prog=parser.prog)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = import_module(f"capsule_viewer.cli.{name}")
+            module.add_options(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
+    tell(f"Warning: {message}")

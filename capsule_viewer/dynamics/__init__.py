@@ -1,0 +1,1 @@
+"""Models of how reduced coordinates move in time."""

@@ -1,0 +1,1 @@
+"""HOSVD, the choice of ranks, and interpolation over parameters."""

@@ -1,0 +1,148 @@
+"""The higher-order SVD of a 3-way array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from capsule_viewer.base.arrays import Array, lock_fields
+from capsule_viewer.base.blas import one_blas_thread
+from capsule_viewer.base.errors import InputError
+from capsule_viewer.base.svd import left_singular, padded
+from capsule_viewer.base.work import in_parallel
+from capsule_viewer.reduction.compression import LowRank, compress
+from capsule_viewer.reduction.merging import SharedBasis
+
+Ranks = tuple[int, int, int]
+DIRECT_OPERATIONS = 2e9  # a flattening that costs fewer is decomposed whole
+SLICE_ACCURACY = 1e-7  # of a slice's norm
+
+
+@dataclass(frozen=True, eq=False)
+class Hosvd:
+    """tensor[i, j, n] ≈ Σ core[k, l, m] factors[0][i, k] factors[1][j, l] factors[2][n, m]."""
+
+    core: Array
+    factors: tuple[Array, ...]
+    singular_values: tuple[Array, ...]
+
+    def __post_init__(self) -> None:
+        lock_fields(self)
+
+    @property
+    def ranks(self) -> Ranks:
+        first, second, third = self.core.shape
+        return first, second, third
+
+    def truncated(self, ranks: Ranks) -> "Hosvd":
+        return Hosvd(
+            self.core[: ranks[0], : ranks[1], : ranks[2]].copy(),
+            tuple(factor[:, :rank].copy() for factor, rank in zip(self.factors, ranks, strict=True)),
+            tuple(values[:rank] for values, rank in zip(self.singular_values, ranks, strict=True)),
+        )
+
+    def reconstruct(self) -> Array:
+        return multiplied(self.core, self.factors)
+
+    def in_basis(self, basis: Array) -> "Hosvd":
+        """The HOSVD of a tensor whose first index was held as coordinates in the rows of `basis`."""
+        modes = (self.factors[0].T @ basis).T
+        signs = _signs(modes)
+        return replace(
+            self, core=self.core * signs[:, None, None], factors=(modes * signs, *self.factors[1:])
+        )
+
+
+def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
+    """The truncated HOSVD: the leading singular vectors of the three flattenings, and the core.
+
+    A large tensor is first compressed slice by slice, to 1e-7 of its norm.
+    """
+    tensor = np.asarray(tensor)
+    if tensor.ndim != 3 or tensor.dtype.kind not in "fiub" or not tensor.size:
+        raise InputError(f"tensor has shape {tensor.shape} and type {tensor.dtype}. Give a real 3-way array.")
+    ranks = checked_ranks(ranks, tensor.shape)
+    longest = int(np.argmax(tensor.shape))
+    if is_small(tensor.shape[longest], tensor.size // tensor.shape[longest]):
+        return decompose(_finite(tensor), ranks).truncated(ranks)
+    order = [longest, *sorted({0, 1, 2} - {longest}, key=tensor.shape.__getitem__)]
+    result = _by_slices(tensor.transpose(order), checked_ranks([ranks[axis] for axis in order]))
+    back = np.argsort(order)
+    return Hosvd(
+        result.core.transpose(back),
+        tuple(result.factors[axis] for axis in back),
+        tuple(result.singular_values[axis] for axis in back),
+    )
+
+
+def decompose(tensor: Array, at_least: Ranks = (1, 1, 1), accuracy: float = 0.0) -> Hosvd:
+    """The HOSVD at full rank. A large flattening is only resolved to `accuracy` in each of its rows."""
+    factors, spectra = [], []
+    for axis, count in enumerate(at_least):
+        flat = np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
+        if accuracy and min(flat.shape) > 600:
+            compressed = compress(flat.copy(), accuracy)
+            vectors, values = compressed.left, np.linalg.norm(compressed.rows, axis=1)
+        else:
+            vectors, values = left_singular(flat)
+        vectors = padded(vectors, count)
+        factors.append(vectors * _signs(vectors))
+        spectra.append(np.pad(values, (0, vectors.shape[1] - len(values))))
+    return Hosvd(multiplied(tensor, [factor.T for factor in factors]), tuple(factors), tuple(spectra))
+
+
+def stacked(basis: SharedBasis, slices: Sequence[Array], at_least: int) -> tuple[Array, Array]:
+    """Slices (T, rank so far) as one tensor (R, J, T), and the R ≥ `at_least` rows of its basis."""
+    rows = padded(basis.rows.T, at_least).T
+    tensor = np.zeros((len(rows), len(slices), len(slices[0])))
+    for index, coordinates in enumerate(slices):
+        tensor[: coordinates.shape[1], index] = coordinates.T
+    return tensor, rows
+
+
+def multiplied(tensor: Array, matrices: Sequence[Array]) -> Array:
+    """The tensor with each of its indices multiplied by a matrix."""
+    first, second, third = matrices
+    return np.tensordot(first, second @ (tensor @ third.T), axes=1)
+
+
+def is_small(height: int, width: int) -> bool:
+    return min(height, width) ** 2 * max(height, width) <= DIRECT_OPERATIONS
+
+
+def checked_ranks(ranks: Sequence[int], shape: Sequence[float] = (np.inf,) * 3) -> Ranks:
+    if np.shape(ranks) != (3,) or not all(isinstance(rank, Integral) and rank > 0 for rank in ranks):
+        raise InputError(f"ranks is {ranks!r}. Give three whole numbers above zero, such as (10, 1, 10).")
+    first, second, third = map(int, ranks)
+    if any(rank > size for rank, size in zip(ranks, shape, strict=True)):
+        raise InputError(
+            f"ranks is {(first, second, third)}, but the data allow at most {shape}. Lower them."
+        )
+    return first, second, third
+
+
+@one_blas_thread()
+def _by_slices(tensor: Array, ranks: Ranks) -> Hosvd:
+    def compressed(index: int) -> tuple[LowRank, float]:
+        matrix = _finite(tensor[:, index]).T
+        accuracy = SLICE_ACCURACY * float(np.linalg.norm(matrix)) / np.sqrt(len(matrix))
+        return compress(matrix, accuracy), accuracy
+
+    basis = SharedBasis(len(tensor))
+    slices = [basis.add(*each)[0] for each in in_parallel(compressed, range(tensor.shape[1]))]
+    small, rows = stacked(basis, slices, ranks[0])
+    return decompose(small, ranks).truncated(ranks).in_basis(rows)
+
+
+def _finite(values: Array) -> Array:
+    copy = np.array(values, dtype=np.float64)
+    if not np.isfinite(copy).all():
+        raise InputError("tensor holds NaN or infinity. Remove or replace those values.")
+    return copy
+
+
+def _signs(vectors: Array) -> Array:
+    """Signs that make a sum over each column positive, so that modes do not flip between machines."""
+    return np.where(np.sqrt(np.arange(1, len(vectors) + 1)) @ vectors < 0, -1.0, 1.0)

@@ -1,0 +1,75 @@
+"""Interpolation between the sampled parameters, by polyharmonic splines."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from capsule_viewer.base.arrays import Array, Indices, lock_fields, row_norms
+
+MOST_TERMS = 0.5  # polynomial terms above the linear ones, for each sample
+
+
+@dataclass(frozen=True, eq=False)
+class Spline:
+    """The kernel r^(2 `degree` + 1) with a polynomial of that degree, through the `samples` (J, P).
+
+    Each parameter is first raised to its power (0: the logarithm), scaled to [−1, 1] and, in the
+    kernel, multiplied by its stretch.
+    """
+
+    samples: Array
+    degree: int
+    powers: Array
+    stretches: Array
+    exponents: Indices  # of each polynomial term, (terms, P)
+
+    def __post_init__(self) -> None:
+        lock_fields(self)
+
+    def weights(self, point: Array) -> Array:
+        """The share of each sample's value in the value at `point`, (J,)."""
+        return np.linalg.solve(self.system, self._basis(point[None])[0])[: len(self.samples)]
+
+    @cached_property
+    def system(self) -> Array:
+        basis, terms = self._basis(self.samples), len(self.exponents)
+        return np.vstack([basis, np.hstack([basis[:, -terms:].T, np.zeros((terms, terms))])])
+
+    def _basis(self, points: Array) -> Array:
+        nodes, scaled = (unit_box(each, self.samples, self.powers) for each in (self.samples, points))
+        stretches = self.stretches / np.linalg.norm(self.stretches)
+        distances = row_norms(scaled[:, None] * stretches - nodes * stretches)
+        kernel = (-distances * distances) ** self.degree * -distances
+        return np.hstack([kernel, np.prod(scaled[:, None] ** self.exponents, axis=2)])
+
+
+def unit_box(points: Array, samples: Array, powers: Array) -> Array:
+    """Raise to the powers, and map the samples' range to [−1, 1]. Outside it, go on in a straight line."""
+    low, high = samples.min(axis=0), samples.max(axis=0)
+    inside = points.clip(low, high)
+    scaled = 2 * (points - low) / (high - low) - 1
+    for column in np.flatnonzero(powers != 1):
+        power, ratios = powers[column], np.append(inside[:, column], high[column]) / low[column]
+        bent = (ratios**power - 1) / power if power else np.log(ratios)
+        bent[:-1] += ratios[:-1] ** (power - 1) * (points - inside)[:, column] / low[column]
+        scaled[:, column] = 2 * bent[:-1] / bent[-1] - 1
+    return scaled
+
+
+def polynomial_terms(samples: Array, degree: int) -> Indices | None:
+    """The terms up to `degree` that the samples determine, or None if they are too few for it."""
+    count, size = samples.shape
+    nodes = unit_box(samples, samples, np.ones(size))
+    terms, basis = [], np.empty((count, 0))
+    for order in range(degree + 1):
+        for factors in combinations_with_replacement(range(size), order):
+            column = nodes[:, list(factors)].prod(axis=1)
+            rest = column - basis @ (basis.T @ column)
+            if np.linalg.norm(rest) > 1e-4 * np.linalg.norm(column):
+                terms.append(np.bincount(factors, minlength=size) if factors else np.zeros(size, int))
+                basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
+            if order > 1 and len(terms) > max(MOST_TERMS * count, min(3, count - 1)):
+                return None
+    return np.array(terms)

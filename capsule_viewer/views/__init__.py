@@ -1,0 +1,1 @@
+"""3D scenes, plots and pictures, without Qt."""

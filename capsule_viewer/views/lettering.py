@@ -1,0 +1,47 @@
+"""Text and colour bars in a 3D view."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import pyvista as pv
+from vtkmodules.vtkCommonCore import VTK_FONT_FILE
+from vtkmodules.vtkRenderingAnnotation import vtkScalarBarActor
+from vtkmodules.vtkRenderingCore import vtkTextActor, vtkTextRenderer
+
+from capsule_viewer.views.display import INK, PAPER
+
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")  # VTK's own fonts lack ε and ℓ
+LEFT, CENTRE, RIGHT = range(3)
+
+
+def add_text(renderer: Any, colour: str = INK, bold: bool = False, align: int = LEFT) -> vtkTextActor:
+    """Text that hangs from its position, in pixels."""
+    vtkTextRenderer.GetInstance().SetDefaultBackend(vtkTextRenderer.FreeType)  # $ and | stay text
+    actor = vtkTextActor()
+    style = actor.GetTextProperty()
+    style.SetFontFamily(VTK_FONT_FILE)
+    style.SetFontFile(str(FONTS / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")))
+    style.SetColor(pv.Color(colour).float_rgb)
+    style.SetVerticalJustificationToTop()
+    style.SetJustification(align)
+    style.SetLineSpacing(1.25)
+    style.SetBackgroundColor(pv.Color(PAPER).float_rgb)
+    style.SetBackgroundOpacity(0.8)
+    renderer.AddViewProp(actor)
+    return actor
+
+
+def add_colour_bar(renderer: Any, colours: pv.LookupTable) -> vtkScalarBarActor:
+    """The bar alone, placed in pixels. VTK's own labels can land on top of it."""
+    bar = vtkScalarBarActor()
+    bar.SetLookupTable(colours)
+    bar.SetOrientationToHorizontal()
+    bar.DrawTickLabelsOff()
+    bar.DrawAnnotationsOff()
+    bar.SetBarRatio(1)
+    bar.SetMaximumNumberOfColors(256)
+    for coordinate in (bar.GetPositionCoordinate(), bar.GetPosition2Coordinate()):
+        coordinate.SetCoordinateSystemToViewport()
+    renderer.AddViewProp(bar)
+    return bar
