@@ -13,6 +13,7 @@ from capsule_viewer.views.display import MUTED
 SLIDER_STEPS = 1000
 SNAP_STEPS = 8
 HANDLE_WIDTH = 14
+EM = 13  # height of text in the 3D view and the plot
 
 
 @contextmanager
@@ -31,6 +32,7 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     label = QLabel(text)
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setObjectName(role)
+    label.setIndent(0)
     label.setWordWrap(wrap)
     return label
 

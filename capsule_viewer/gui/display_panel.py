@@ -1,6 +1,6 @@
 """How the comparison is shown."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QRadioButton, QSpinBox
 
 from capsule_viewer.gui.controls import Section, Slider, plain_label
@@ -28,7 +28,8 @@ class DisplayPanel(Section):
         self.amplitude.setRange(-LARGEST_AMPLITUDE, LARGEST_AMPLITUDE)
         self.amplitude.setValue(round(100 * Display.amplitude))
         self.amplitude.setToolTip("The mode's largest displacement, over ℓ")
-        self._readout.setFixedWidth(self.fontMetrics().horizontalAdvance("-0.00 ℓ"))
+        self._readout.setFixedWidth(self.fontMetrics().horizontalAdvance("-0.000 ℓ"))
+        self._readout.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         layouts, amplitude = QHBoxLayout(), QHBoxLayout()
         layouts.addWidget(self.side_by_side)
         layouts.addWidget(self.overlay)

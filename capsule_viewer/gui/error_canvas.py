@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from capsule_viewer.gui.controls import EM
 from capsule_viewer.gui.jobs import Worker
 from capsule_viewer.views.display import INK, MUTED, PAPER
 from capsule_viewer.views.error_plot import MARGINS, error_pixels
 from capsule_viewer.views.subject import Subject
 
-EM = 13
 REDRAW_MS = 50
 
 

@@ -14,7 +14,7 @@ QLabel#muted {{ color: {MUTED}; }}
 QToolBar {{ border: none; border-bottom: 1px solid {RULE}; padding: 2px 6px; spacing: 2px; }}
 QFrame#banner {{ background: #fdecea; border-bottom: 1px solid #e8b4ae; }}
 QPushButton#primary {{
-    background: {ACCENT}; color: {PAPER}; border: none; border-radius: 4px; padding: 6px; min-width: 64px;
+    background: {ACCENT}; color: {PAPER}; border: none; border-radius: 4px; padding: 6px;
 }}
 QPushButton#primary:hover, QPushButton#primary:focus {{ background: #1d4f88; }}
 QPushButton#primary:disabled {{ background: {RULE}; }}

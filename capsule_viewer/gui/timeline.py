@@ -5,11 +5,13 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QWidget
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.gui.controls import Slider, plain_label, quietly
+from capsule_viewer.gui.controls import EM, HANDLE_WIDTH, Slider, quietly
 from capsule_viewer.membrane.timing import nearest_frames
+from capsule_viewer.views.error_plot import MARGINS
 
 SECONDS_PER_RUN = 8.0
 TICK_MS = 16
+GAP = 8
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4)
 
 
@@ -25,8 +27,6 @@ class Timeline(QWidget):
         self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=TICK_MS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self.play_button, self.slider, self.speed = QPushButton("Play"), Slider(), QComboBox()
-        self._readout = plain_label()
-        self._readout.setMinimumWidth(self.fontMetrics().horizontalAdvance("t = 0000.00"))
         self.play_button.setObjectName("primary")
         self.play_button.setCheckable(True)
         self.play_button.setToolTip("Play or pause (Space)")
@@ -35,8 +35,11 @@ class Timeline(QWidget):
         self.speed.setCurrentIndex(SPEEDS.index(1))
         self.speed.setToolTip("Playback speed")
         layout = QHBoxLayout(self)
-        layout.setSpacing(12)
-        for widget in (self.play_button, self.slider, self._readout, self.speed):
+        layout.setSpacing(GAP)
+        layout.setContentsMargins(GAP, GAP, GAP, 0)
+        for widget, margin in ((self.play_button, MARGINS.left), (self.speed, MARGINS.right)):
+            widget.setFixedWidth(round(margin * EM - 2 * GAP - HANDLE_WIDTH / 2))  # in line with the plot
+        for widget in (self.play_button, self.slider, self.speed):
             layout.addWidget(widget)
         self.play_button.toggled.connect(self._play)
         self.slider.valueChanged.connect(self._scrubbed)
@@ -89,5 +92,4 @@ class Timeline(QWidget):
     def _show(self, time: float) -> None:
         with quietly(self.slider):
             self.seek(time)
-        self._readout.setText(f"t = {self.time:.6g}")
         self.changed.emit()

@@ -4,11 +4,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 from pyvistaqt import QtInteractor
 
+from capsule_viewer.gui.controls import EM
 from capsule_viewer.views.display import Display
 from capsule_viewer.views.scene import PLOTTER_OPTIONS, Scene
 from capsule_viewer.views.subject import Subject
-
-EM = 13
 
 
 class Viewport(QWidget):

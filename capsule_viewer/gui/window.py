@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
         panels.setContentsMargins(14, 10, 14, 4)
         for panel in (self.study_panel, self.parameter_panel, self.model_panel, self.display_panel):
             panels.addWidget(panel)
+        panels.setSpacing(12)
         panels.addStretch()
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(sidebar)

@@ -52,7 +52,7 @@ def load_model(path: PathLike) -> Model:
         core = file["core"][()]
         spectra = tuple(file[f"singular_values/{axis}"][()] for axis in AXES)
         kept = tuple(values[:rank] for values, rank in zip(spectra, core.shape, strict=True))
-        splines = {quantity: _read_spline(group) for quantity, group in file["splines"].items()}
+        splines = {quantity: _read_spline(file["splines"][quantity]) for quantity in file["splines"]}
         names = tuple(json.loads(file.attrs["parameter_names"]))
         return Model(
             settings=Settings(**json.loads(file.attrs["settings"])),

@@ -8,7 +8,7 @@ from capsule_viewer.base.errors import InputError, finite_number, positive_numbe
 from capsule_viewer.reduction.hosvd import Ranks, checked_ranks
 
 DYNAMICS = {
-    "auto": "HOSVD within the record, dynamics past it",
+    "auto": "HOSVD, then forecast",
     "tensor": "truncated HOSVD",
     "affine": "ROM-A",
     "kernel": "ROM-B",

@@ -21,7 +21,7 @@ class Margins(NamedTuple):
     top: float
 
 
-MARGINS = Margins(6.5, 1.9, 3.0, 1.8)  # in heights of the text
+MARGINS = Margins(7.0, 1.9, 6.5, 1.8)  # in heights of the text
 DPI = 64  # a power of two keeps sizes in pixels exact
 _drawing = Lock()  # matplotlib is not thread-safe
 
@@ -51,7 +51,8 @@ def _plot_error(axes: Axes, comparison: Comparison, points: float) -> None:
     axes.plot(comparison.times, percent, color=ACCENT, linewidth=points / 7)
     axes.set_ylim(0, 1.1 * percent.max() or 1)
     axes.yaxis.set(
-        major_locator=MaxNLocator(4, steps=[1, 2, 5, 10]), major_formatter=StrMethodFormatter("{x:g}")
+        major_locator=MaxNLocator(4, min_n_ticks=3, steps=[1, 2, 5, 10]),
+        major_formatter=StrMethodFormatter("{x:g}"),
     )
     axes.grid(axis="y", color=RULE, linewidth=0.6)
     axes.spines[["top", "right"]].set_visible(False)

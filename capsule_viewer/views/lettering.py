@@ -1,4 +1,4 @@
-"""Text and colour bars in a 3D view."""
+"""What is drawn flat over a 3D view: text, colour bars and gutters."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,13 @@ import matplotlib
 import pyvista as pv
 from vtkmodules.vtkCommonCore import VTK_FONT_FILE
 from vtkmodules.vtkRenderingAnnotation import vtkScalarBarActor
-from vtkmodules.vtkRenderingCore import vtkTextActor, vtkTextRenderer
+from vtkmodules.vtkRenderingCore import (
+    vtkActor2D,
+    vtkCoordinate,
+    vtkPolyDataMapper2D,
+    vtkTextActor,
+    vtkTextRenderer,
+)
 
 from capsule_viewer.views.display import INK, PAPER
 
@@ -28,6 +34,18 @@ def add_text(renderer: Any, colour: str = INK, bold: bool = False, align: int = 
     style.SetLineSpacing(1.25)
     style.SetBackgroundColor(pv.Color(PAPER).float_rgb)
     style.SetBackgroundOpacity(0.8)
+    renderer.AddViewProp(actor)
+    return actor
+
+
+def add_gutter(renderer: Any) -> vtkActor2D:
+    """A blank strip down the right edge, hidden at first, that parts a pane from its neighbour."""
+    mapper, actor, coordinate = vtkPolyDataMapper2D(), vtkActor2D(), vtkCoordinate()
+    coordinate.SetCoordinateSystemToNormalizedViewport()
+    mapper.SetInputData(pv.Plane(center=(1, 0.5, 0), i_size=0.04, j_size=1.1, i_resolution=1, j_resolution=1))
+    mapper.SetTransformCoordinate(coordinate)
+    actor.SetMapper(mapper)
+    actor.VisibilityOff()
     renderer.AddViewProp(actor)
     return actor
 

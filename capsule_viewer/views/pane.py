@@ -8,7 +8,7 @@ import pyvista as pv
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.views.actors import Membrane, Walls
 from capsule_viewer.views.display import MUTED, PAPER
-from capsule_viewer.views.lettering import CENTRE, LEFT, RIGHT, add_colour_bar, add_text
+from capsule_viewer.views.lettering import CENTRE, LEFT, RIGHT, add_colour_bar, add_gutter, add_text
 
 
 class Pane:
@@ -19,6 +19,7 @@ class Pane:
         self.surface = Membrane(renderer, specular=0.12, specular_power=25)
         self.net = Membrane(renderer, style="wireframe", lighting=False)
         self.ghost = Membrane(renderer, opacity=0.3)
+        self.gutter = add_gutter(renderer)
         self.title, self.caption = add_text(renderer, bold=True), add_text(renderer, MUTED)
         self.clock, self.legend = add_text(renderer, align=RIGHT), add_text(renderer, align=CENTRE)
         self.scale_ends = add_text(renderer, align=LEFT), add_text(renderer, align=RIGHT)

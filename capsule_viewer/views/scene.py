@@ -11,11 +11,11 @@ from capsule_viewer.membrane.run import Run, centroids
 from capsule_viewer.membrane.timing import nearest_frames, slack
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.settings import DYNAMICS
-from capsule_viewer.views.display import FOM_COLOUR, INK, PAPER, ROM_COLOUR, Display
+from capsule_viewer.views.display import FOM_COLOUR, INK, ROM_COLOUR, Display
 from capsule_viewer.views.pane import Pane
 from capsule_viewer.views.subject import Subject
 
-PLOTTER_OPTIONS: dict[str, Any] = {"shape": (1, 2), "border": True, "border_color": PAPER, "border_width": 8}
+PLOTTER_OPTIONS: dict[str, Any] = {"shape": (1, 2), "border": False}
 OTHER_RUN_COLOUR = "#b4bcc8"
 WHOLE, LEFT, RIGHT = (0, 0, 1, 1), (0, 0, 0.5, 1), (0.5, 0, 1, 1)
 TOP, BOTTOM = (0, 0.5, 1, 1), (0, 0, 1, 0.5)
@@ -30,6 +30,7 @@ class Scene:
         plotter.link_views()
         self.camera = plotter.renderers[0].camera
         self.camera.ParallelProjectionOn()
+        self.camera.is_set = True  # else pyvista moves it before the first picture
         self.fom_pane, self.rom_pane = (Pane(renderer) for renderer in plotter.renderers)
         self._fitting_scale = 1.0
         self._following = True
@@ -60,6 +61,7 @@ class Scene:
         pixels_per_point = self.plotter.render_window.GetDPI() / 72
         for pane, half in zip((self.fom_pane, self.rom_pane), halves, strict=True):
             pane.arrange(half if split else WHOLE, em, pixels_per_point)
+        self.fom_pane.gutter.SetVisibility(display.follow)
         self.fom_pane.renderer.SetDraw(split)
         self.fom_pane.renderer.SetInteractive(split)
         if subject.rom and subject.model:
