@@ -1,0 +1,111 @@
+import json
+import shutil
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import synthetic
+
+import capsule_viewer as cv
+from capsule_viewer.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the reference runs and third-party samples in ../shared are absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    """The solver's runs in a folder of ../shared/study, decoded by that folder's own code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(shared / "study")
+        patch.setattr(sys, "dont_write_bytecode", True)
+        decoder = import_module("study")
+    return lambda folder: (cv.Run(*run) for run in decoder.runs(folder))
+
+
+@pytest.fixture(scope="session")
+def sample_model():
+    return cv.fit(cv.sample_study())
+
+
+@pytest.fixture(scope="session")
+def study():
+    return synthetic.study()
+
+
+@pytest.fixture(scope="session")
+def model(study):
+    return cv.fit(study)
+
+
+@pytest.fixture(scope="session")
+def model_file(model, tmp_path_factory):
+    model.save(path := tmp_path_factory.mktemp("model") / "model.h5")
+    return path
+
+
+@pytest.fixture(scope="session")
+def study_folder(study, tmp_path_factory):
+    return synthetic.write_study(study, tmp_path_factory.mktemp("solver") / "study")
+
+
+@pytest.fixture
+def spoilable_folder(study_folder, tmp_path):
+    return shutil.copytree(study_folder, tmp_path / "study")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capfd, tmp_path, monkeypatch):
+    """Run the command line in a scratch folder. What C++ libraries print is captured too."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        capfd.readouterr()
+        return Outcome(main([str(word) for word in words]), *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def window(qtbot, qapp):
+    from capsule_viewer.gui.theme import apply_theme
+    from capsule_viewer.gui.window import MainWindow
+
+    apply_theme(qapp)
+    window = MainWindow()
+    qtbot.addWidget(window)
+    with qtbot.waitExposed(window):
+        window.show()
+    return window
+
+
+@pytest.fixture
+def settle(qtbot, window):
+    """Wait until the window's background work is done and drawn."""
+
+    def wait():
+        qtbot.waitUntil(
+            lambda: not (window.workspace.busy or window.error_canvas.worker.busy), timeout=90_000
+        )
+        qtbot.wait(30)
+
+    return wait
