@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from capsule_viewer.io.sample import sample_study as sample_study
     from capsule_viewer.io.series import save_series as save_series
     from capsule_viewer.io.study_file import pack as pack
+    from capsule_viewer.membrane.channel import Channel as Channel
     from capsule_viewer.membrane.distance import shape_error as shape_error
     from capsule_viewer.membrane.run import Run as Run
-    from capsule_viewer.membrane.study import Channel as Channel
     from capsule_viewer.membrane.study import Study as Study
     from capsule_viewer.pipeline.comparison import Comparison as Comparison
     from capsule_viewer.pipeline.comparison import compare as compare
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 _MODULES = {
     "Cancelled": "base.errors",
-    "Channel": "membrane.study",
+    "Channel": "membrane.channel",
     "Comparison": "pipeline.comparison",
     "Display": "views.display",
     "ExtrapolationWarning": "base.errors",

@@ -4,14 +4,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from capsule_viewer.cli.console import percent, progress_bar, report, table, tell
-from capsule_viewer.cli.options import (
-    add_json,
-    add_output,
-    add_settings,
-    add_study,
-    chosen_settings,
-    opened_study,
-)
+from capsule_viewer.cli.model_options import add_settings, chosen_settings
+from capsule_viewer.cli.options import add_json, add_output, add_study, opened_study
 from capsule_viewer.io.hdf5 import checked_hdf5_target
 from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.model import Model

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.cli import options as shared
 from capsule_viewer.cli.console import progress_bar, tell
+from capsule_viewer.cli.model_options import add_settings, chosen_settings
 from capsule_viewer.io.model_file import load_model
 from capsule_viewer.io.output import checked_target
 from capsule_viewer.membrane.study import Study
@@ -31,12 +32,12 @@ def add_options(parser: ArgumentParser) -> None:
         default=Display.amplitude,
         help="of the mode, over ℓ (default: %(default)s)",
     )
-    shared.add_settings(parser)
+    add_settings(parser)
 
 
 def run(options: Namespace) -> None:
     target, size = checked_target(options.output, *PICTURE_SUFFIXES), _size(options.size)
-    at, settings = shared.chosen_parameters(options), shared.chosen_settings(options)
+    at, settings = shared.chosen_parameters(options), chosen_settings(options)
     display = Display(
         options.layout,
         not options.no_error_colours,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from capsule_viewer.base.errors import ExtrapolationWarning
 from capsule_viewer.gui.theme import apply_theme
 from capsule_viewer.gui.window import MainWindow
-from capsule_viewer.membrane.study import Channel
+from capsule_viewer.membrane.channel import Channel
 
 
 def run_window(name: str, channel: Channel | None, length: float | None) -> None:

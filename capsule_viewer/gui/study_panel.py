@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import NumberField, ParameterControl, Section, plain_label
 from capsule_viewer.gui.workspace import Workspace
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
-from capsule_viewer.membrane.study import Channel
 
 
 class StudyPanel(Section):

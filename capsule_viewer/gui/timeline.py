@@ -37,8 +37,8 @@ class Timeline(QWidget):
         layout = QHBoxLayout(self)
         layout.setSpacing(GAP)
         layout.setContentsMargins(GAP, GAP, GAP, 0)
-        for widget, margin in ((self.play_button, MARGINS.left), (self.speed, MARGINS.right)):
-            widget.setFixedWidth(round(margin * EM - 2 * GAP - HANDLE_WIDTH / 2))  # in line with the plot
+        for control, margin in ((self.play_button, MARGINS.left), (self.speed, MARGINS.right)):
+            control.setFixedWidth(round(margin * EM - 2 * GAP - HANDLE_WIDTH / 2))  # in line with the plot
         for widget in (self.play_button, self.slider, self.speed):
             layout.addWidget(widget)
         self.play_button.toggled.connect(self._play)

@@ -15,7 +15,7 @@ from capsule_viewer.gui.study_panel import ParameterPanel, StudyPanel
 from capsule_viewer.gui.timeline import Timeline
 from capsule_viewer.gui.viewport import Viewport
 from capsule_viewer.gui.workspace import Workspace
-from capsule_viewer.membrane.study import Channel
+from capsule_viewer.membrane.channel import Channel
 
 SIZE = (1320, 720)
 PANEL_WIDTH = 310

@@ -9,9 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.gui.jobs import Worker
 from capsule_viewer.io.loading import open_any
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run
-from capsule_viewer.membrane.study import Channel, RunSource, Study
+from capsule_viewer.membrane.study import RunSource, Study
 from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.settings import Settings

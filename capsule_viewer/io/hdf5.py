@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.output import PathLike, checked_target, replacing
-from capsule_viewer.membrane.study import Channel
+from capsule_viewer.membrane.channel import Channel
 
 VERSIONS = {"study": 1, "model": 1}
 SUFFIXES = (".h5", ".hdf5")
@@ -84,11 +85,11 @@ def write_array(group: h5py.Group, name: str, values: ArrayLike) -> Any:
 
 def write_channel(file: h5py.File, channel: Channel | None) -> None:
     if channel:
-        file.create_group("channel").attrs["half_width"] = channel.half_width
+        file.create_group("channel").attrs.update({k: v for k, v in asdict(channel).items() if v is not None})
 
 
 def read_channel(file: h5py.File) -> Channel | None:
-    return Channel(file["channel"].attrs["half_width"]) if "channel" in file else None
+    return Channel(**file["channel"].attrs) if "channel" in file else None
 
 
 def _kind(file: h5py.File) -> str | None:

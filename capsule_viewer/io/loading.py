@@ -9,7 +9,8 @@ from capsule_viewer.io.model_file import load_model
 from capsule_viewer.io.output import PathLike
 from capsule_viewer.io.sample import sample_study
 from capsule_viewer.io.study_file import read_study_file
-from capsule_viewer.membrane.study import Channel, Study
+from capsule_viewer.membrane.channel import Channel
+from capsule_viewer.membrane.study import Study
 from capsule_viewer.pipeline.model import Model
 
 SAMPLE = "sample"

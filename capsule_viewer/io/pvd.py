@@ -15,9 +15,10 @@ from capsule_viewer.base.work import THREADS, checkpoint, in_parallel
 from capsule_viewer.io.fields import StoredFields
 from capsule_viewer.io.series import PARAMETER_LABEL
 from capsule_viewer.io.vtp import Snapshot, read_vtp
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run, check_run_size, mean_radius
-from capsule_viewer.membrane.study import Channel, RunSource, Study
+from capsule_viewer.membrane.study import RunSource, Study
 
 
 def read_pvd(index: Path, name: str, named_parameters: Parameters) -> Study:

@@ -7,9 +7,10 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array, locked
 from capsule_viewer.base.resources import RESOURCES
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run
-from capsule_viewer.membrane.study import Channel, RunSource, Study
+from capsule_viewer.membrane.study import RunSource, Study
 
 SAMPLE_FILE = RESOURCES / "channel_study.npz"
 RESOLUTION = 1e-6

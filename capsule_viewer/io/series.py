@@ -10,8 +10,8 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel, silent
 from capsule_viewer.io.output import PathLike, checked_target, replacing
 from capsule_viewer.io.vtp import Snapshot, write_vtp
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.run import Run
-from capsule_viewer.membrane.study import Channel
 
 PARAMETER_LABEL = "parameter:"
 SIGNATURE = "Written by Capsule Viewer"

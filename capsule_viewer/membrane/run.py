@@ -53,6 +53,15 @@ class Run:
             forecast_after=forecast_after,
         )
 
+    @property
+    def segments(self) -> "tuple[Run, ...]":
+        """The stretches of time over which the mesh stays the same."""
+        return (self,)
+
+    def mesh_at(self, frame: int) -> tuple[Array, Indices]:
+        """One snapshot's vertices and triangles."""
+        return self.positions[frame], self.triangles
+
     def __repr__(self) -> str:
         snapshots, vertices, _ = self.positions.shape
         return f"Run({snapshots} snapshots, {vertices} vertices, {self.parameters})"

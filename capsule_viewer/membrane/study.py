@@ -8,18 +8,9 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array, Indices, locked, row_norms
 from capsule_viewer.base.errors import InputError, positive_number
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run, mean_radius
-
-
-@dataclass(frozen=True)
-class Channel:
-    """A square channel along x, with walls at |y| = |z| = `half_width`."""
-
-    half_width: float
-
-    def __post_init__(self) -> None:
-        vars(self)["half_width"] = positive_number("The channel's half-width", self.half_width)
 
 
 @dataclass(frozen=True, eq=False)

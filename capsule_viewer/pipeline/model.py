@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from capsule_viewer.base.arrays import Array, Indices, lock_fields, locked, row_norms
 from capsule_viewer.base.errors import ExtrapolationWarning, InputError, finite_number
 from capsule_viewer.dynamics.record import Record, mode_translations
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run, check_run_size, checked_times
-from capsule_viewer.membrane.study import Channel
 from capsule_viewer.membrane.timing import SAME_TIME, slack, typical_step
 from capsule_viewer.pipeline.settings import Settings
 from capsule_viewer.pipeline.space import ParameterSpace

@@ -9,8 +9,9 @@ import numpy as np
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, silent
+from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.run import Run, centroids
-from capsule_viewer.membrane.study import Channel, Study
+from capsule_viewer.membrane.study import Study
 from capsule_viewer.membrane.timing import slack
 from capsule_viewer.pipeline.comparison import Comparison, compare
 from capsule_viewer.pipeline.model import Model
