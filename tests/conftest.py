@@ -86,10 +86,15 @@ def command(capfd, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def window(qtbot, qapp):
+def window(qtbot, qapp, tmp_path_factory):
+    from PySide6.QtCore import QSettings
+
     from capsule_viewer.gui.theme import apply_theme
     from capsule_viewer.gui.window import MainWindow
 
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("user"))
+    )
     apply_theme(qapp)
     window = MainWindow()
     qtbot.addWidget(window)
@@ -103,9 +108,8 @@ def settle(qtbot, window):
     """Wait until the window's background work is done and drawn."""
 
     def wait():
-        qtbot.waitUntil(
-            lambda: not (window.workspace.busy or window.error_canvas.worker.busy), timeout=90_000
-        )
-        qtbot.wait(30)
+        for _ in range(2):  # a new layout redraws the plots
+            qtbot.waitUntil(lambda: not window.workspace.busy, timeout=90_000)
+            qtbot.wait(10)
 
     return wait

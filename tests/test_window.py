@@ -34,11 +34,11 @@ def test_the_sample_plays_fom_against_rom(window, settle, qtbot):
     assert window.workspace.subject.comparison.error.max() < 1e-4
     at_rest = picture(window)
     click(qtbot, window.timeline.play_button)
-    qtbot.waitUntil(lambda: window.timeline.time > 1, timeout=30_000)
+    qtbot.waitUntil(lambda: window.workspace.time > 1, timeout=30_000)
     click(qtbot, window.timeline.play_button)
-    paused = window.timeline.time
+    paused = window.workspace.time
     qtbot.wait(150)
-    assert window.timeline.time == paused
+    assert window.workspace.time == paused
     assert all(half.mean() > 0.02 for half in np.array_split(picture(window) != at_rest, 2, axis=1))
 
 
@@ -53,8 +53,11 @@ def test_the_rom_follows_the_controls(opened, settle, qtbot, model):
 
 
 def test_clicking_the_error_plot_moves_the_time(opened, qtbot):
-    qtbot.mouseClick(opened.error_canvas, Qt.MouseButton.LeftButton)
-    assert opened.timeline.time == pytest.approx(4, abs=0.3)
+    plot = opened.tools.open("error").plot
+    spot = plot.position_of(0, 4, 0).toPoint()
+    spot.setY(plot.height() // 3)
+    qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=spot)
+    assert opened.workspace.time == pytest.approx(4, abs=0.3)
 
 
 @pytest.mark.parametrize("switch", ["overlay", "error_colours", "follow"])
@@ -87,7 +90,7 @@ def test_fitting_with_given_ranks_and_saving_the_model(opened, settle, qtbot, tm
 
 
 def test_the_saved_picture_is_the_one_that_python_renders(opened, study, tmp_path):
-    opened.timeline.seek(4)
+    opened.workspace.seek(4)
     choose_file(opened.commands.save_picture, tmp_path / "window.png")
     cv.render(study, tmp_path / "python.png", time=4)
     saved, rendered = (np.array(Image.open(tmp_path / name), int) for name in ("window.png", "python.png"))
@@ -98,7 +101,7 @@ def test_a_picture_keeps_the_window_s_camera(window, settle, model_file, tmp_pat
     window.open(str(model_file))
     settle()
     window.viewport.scene.camera.Azimuth(40)
-    window.timeline.seek(8)
+    window.workspace.seek(8)
     settle()
     on_screen, scene = picture(window), window.viewport.scene
     size = on_screen.shape[1::-1]

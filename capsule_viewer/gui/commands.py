@@ -1,6 +1,7 @@
 """The menus and the tool bar, with the dialogs behind them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,9 @@ class Commands(QObject):
         _add(view, "Pre&vious snapshot", "[", lambda: window.timeline.step(-1))
         view.addSeparator()
         reset = _add(view, "&Reset view", "Ctrl+R", window.viewport.reset_view, "Undo any turn or zoom")
+        menu = window.menuBar().addMenu("&Tools")
+        for index in range(window.tools.count()):
+            _add(menu, window.tools.tabText(index), "", partial(window.tools.setCurrentIndex, index))
         tools = window.addToolBar("Tools")
         tools.setMovable(False)
         for group in ([self.open_folder, self.open_file], [self.save_picture, self.save_model]):
@@ -65,8 +69,8 @@ class Commands(QObject):
         window.timeline.pause()
         path = self._chosen("Save picture", kinds="Pictures (*.png *.jpg *.tif)", suggestion="comparison.png")
         if path and (subject := window.workspace.subject):
-            display, view = window.display_panel.display(), window.viewport.scene.view()
-            self._save(path, lambda: save_picture(path, subject, display, window.timeline.time, view=view))
+            display, view = window.workspace.display, window.viewport.scene.view()
+            self._save(path, lambda: save_picture(path, subject, display, window.workspace.time, view=view))
 
     def _save_model(self) -> None:
         path = self._chosen("Save model", kinds="Models (*.h5)", suggestion="model.h5")

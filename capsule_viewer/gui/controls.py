@@ -1,14 +1,24 @@
 """Small widgets that the panels share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QLocale, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QLabel, QLineEdit, QSlider, QVBoxLayout, QWidget
-
-from capsule_viewer.views.display import MUTED
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
 
 SLIDER_STEPS = 1000
 SNAP_STEPS = 8
@@ -35,6 +45,31 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     label.setIndent(0)
     label.setWordWrap(wrap)
     return label
+
+
+def choice(options: Mapping[str, object], tip: str = "") -> QComboBox:
+    """A list of {text: value} that can be narrower than its longest entry."""
+    box = QComboBox()
+    box.setToolTip(tip)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(5)
+    for text, value in options.items():
+        box.addItem(text, value)
+    return box
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def to_image(pixels: NDArray[np.uint8]) -> QImage:
+    """A copy of opaque RGBA rows."""
+    height, width, _ = pixels.shape
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).copy()
 
 
 class Section(QWidget):
@@ -91,7 +126,7 @@ class Slider(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(QPen(QColor(MUTED), 1))
+            painter.setPen(QPen(self.palette().placeholderText().color(), 1))
             for mark in self.marks:
                 x = round(HANDLE_WIDTH / 2 + (self.width() - HANDLE_WIDTH) * mark / self.maximum())
                 painter.drawLine(QPointF(x, self.height() - 4), QPointF(x, self.height()))

@@ -1,6 +1,6 @@
 """How the comparison is shown."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QRadioButton, QSpinBox
 
 from capsule_viewer.gui.controls import Section, Slider, plain_label
@@ -11,8 +11,6 @@ LARGEST_AMPLITUDE = 100  # % of ℓ
 
 
 class DisplayPanel(Section):
-    changed = Signal()
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Display")
         self._workspace = workspace
@@ -65,7 +63,7 @@ class DisplayPanel(Section):
         self._readout.setText(f"{self.amplitude.value() / 100:.2f} ℓ")
         self.amplitude.setEnabled(self.mode.value() > 0)
         self._readout.setEnabled(self.mode.value() > 0)
-        self.changed.emit()
+        self._workspace.change_display(**vars(self.display()))
 
     def _limit_modes(self) -> None:
         subject = self._workspace.subject

@@ -1,6 +1,7 @@
 """Work on a background thread, where only the latest request counts."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -23,16 +24,20 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.busy = False
+        self.busy = self._closed = False
         self._latest = 0
         self._thread = ThreadPoolExecutor(1, "capsule-viewer")
         self._reported.connect(self._deliver)
 
-    def start(self, job: Callable[[Progress], Result], on_result: Callable[[Result], None]) -> None:
-        """Run `job` in the background, then `on_result` on the window's thread."""
+    def start(
+        self, job: Callable[[Progress], Result], on_result: Callable[[Result], object], pause: float = 0
+    ) -> None:
+        """Run `job` in the background after `pause` seconds, then `on_result` on the window's thread."""
+        if self._closed:
+            return
         self._latest += 1
         self._set_busy(True)
-        self._thread.submit(self._run, self._latest, job, on_result)
+        self._thread.submit(self._run, self._latest, job, on_result, pause)
 
     def cancel(self) -> None:
         self._latest += 1
@@ -41,15 +46,18 @@ class Worker(QObject):
     def close(self) -> None:
         """Cancel, and wait for the job to reach its next report of progress."""
         self.cancel()
+        self._closed = True
         self._thread.shutdown(cancel_futures=True)
 
-    def _run(self, number: int, job: Callable[[Progress], Any], on_result: Callable[[Any], None]) -> None:
+    def _run(self, number: int, job: Callable[[Progress], Any], on_result: Any, pause: float) -> None:
         def progress(stage: str, done: int, total: int) -> None:
             if number != self._latest:
                 raise Cancelled
             self._reported.emit(number, None, (stage, done, total))
 
         try:
+            if number == self._latest and pause:
+                time.sleep(pause)
             if number == self._latest:
                 self._reported.emit(number, on_result, job(progress))
         except Cancelled:

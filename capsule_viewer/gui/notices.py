@@ -1,12 +1,11 @@
 """Errors above the view, and progress below it."""
 
-from collections.abc import Callable, Sequence
-
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from capsule_viewer.gui.controls import plain_label
 from capsule_viewer.gui.jobs import Worker
+from capsule_viewer.gui.workspace import Workspace
 
 QUIET_MS = 150  # shorter jobs show no progress
 
@@ -30,15 +29,17 @@ class Banner(QFrame):
 
 
 class Activity(QWidget):
-    """The progress of the first of `workers` that is busy."""
+    """The progress of the first cancellable job that is running, which is the one that Cancel stops."""
 
-    def __init__(self, workers: Sequence[Worker], cancel: Callable[[], None]) -> None:
+    cancelled = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workers = workers
+        self._workers: list[Worker] = []
         self.stage, self.bar, self.cancel_button = plain_label(), QProgressBar(), QPushButton("Cancel")
         self.bar.setFixedSize(180, 8)
         self.bar.setTextVisible(False)
-        self.cancel_button.clicked.connect(cancel)
+        self.cancel_button.clicked.connect(self._cancel)
         self._delay = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._delay.timeout.connect(self.show)
         layout = QHBoxLayout(self)
@@ -48,19 +49,32 @@ class Activity(QWidget):
         policy = QSizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
-        for worker in workers:
-            worker.progressed.connect(self._report)
-            worker.busy_changed.connect(self._follow)
+        for worker in (workspace.exporter, workspace.fitter, workspace.reader):
+            self._watch(worker)
+        workspace.cancellable_added.connect(self._watch)
         self.hide()
 
+    def _watch(self, worker: Worker) -> None:
+        self._workers.append(worker)
+        worker.progressed.connect(self._report)
+        worker.busy_changed.connect(self._follow)
+
+    def _shown_worker(self) -> Worker | None:
+        return next((worker for worker in self._workers if worker.busy), None)
+
+    def _cancel(self) -> None:
+        if worker := self._shown_worker():
+            worker.cancel()
+            self.cancelled.emit()
+
     def _report(self, stage: str, done: int, total: int) -> None:
-        if self.sender() is next((worker for worker in self._workers if worker.busy), None):
+        if self.sender() is self._shown_worker():
             self.stage.setText(f"{stage}: {done} of {total}" if total > 1 else f"{stage}…")
             self.bar.setRange(0, total if total > 1 else 0)
             self.bar.setValue(done)
 
     def _follow(self) -> None:
-        if not any(worker.busy for worker in self._workers):
+        if not self._shown_worker():
             self._delay.stop()
             self.hide()
         elif self.isHidden() and not self._delay.isActive():

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QMainWindow, QScrollArea, QVBoxLayout, QWidget
 
 from capsule_viewer.gui.commands import Commands
 from capsule_viewer.gui.display_panel import DisplayPanel
-from capsule_viewer.gui.error_canvas import ErrorCanvas
 from capsule_viewer.gui.model_panel import ModelPanel
 from capsule_viewer.gui.notices import Activity, Banner
 from capsule_viewer.gui.study_panel import ParameterPanel, StudyPanel
 from capsule_viewer.gui.timeline import Timeline
+from capsule_viewer.gui.tool_tabs import ToolTabs
 from capsule_viewer.gui.viewport import Viewport
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.membrane.channel import Channel
@@ -25,19 +25,18 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(self)
-        self.viewport, self.error_canvas, self.timeline = Viewport(), ErrorCanvas(), Timeline()
+        self.banner, self.activity = Banner(), Activity(workspace)
+        self.viewport, self.tools, self.timeline = Viewport(), ToolTabs(workspace), Timeline(workspace)
         self.study_panel, self.parameter_panel = StudyPanel(workspace), ParameterPanel(workspace)
         self.model_panel, self.display_panel = ModelPanel(workspace), DisplayPanel(workspace)
-        self.banner, self.activity = Banner(), Activity([workspace.fitter, workspace.reader], self._cancel)
         self.commands = Commands(self)
         self._arrange()
         workspace.opened.connect(self._opened)
-        workspace.shown.connect(self._subject_changed)
         workspace.failed.connect(self.banner.say)
         workspace.fitter.busy_changed.connect(self._clear_messages)
-        self.timeline.changed.connect(self._present)
-        self.display_panel.changed.connect(self._present)
-        self.error_canvas.sought.connect(self.timeline.seek)
+        for signal in (workspace.shown, workspace.time_changed, workspace.display_changed):
+            signal.connect(self._present)
+        self.activity.cancelled.connect(lambda: self.statusBar().showMessage("Cancelled."))
 
     def open(self, name: str, channel: Channel | None = None, length: float | None = None) -> None:
         self.workspace.open(name, channel, length)
@@ -45,7 +44,6 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.timeline.pause()
         self.workspace.close()
-        self.error_canvas.stop()
         self.viewport.stop()
         super().closeEvent(event)
 
@@ -62,7 +60,7 @@ class MainWindow(QMainWindow):
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setFixedWidth(PANEL_WIDTH)
         stage = QVBoxLayout()
-        for widget in (self.banner, self.viewport, self.error_canvas, self.timeline):
+        for widget in (self.banner, self.viewport, self.timeline):
             stage.addWidget(widget, int(widget is self.viewport))
         whole = QHBoxLayout(centre := QWidget())
         whole.setContentsMargins(0, 0, 0, 0)
@@ -70,6 +68,11 @@ class MainWindow(QMainWindow):
         whole.addWidget(scroller)
         whole.addLayout(stage)
         self.setCentralWidget(centre)
+        plots = QDockWidget("Plots")
+        plots.setWidget(self.tools)
+        plots.setTitleBarWidget(QWidget())
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, plots)
+        self.tools.height_wanted.connect(lambda h: self.resizeDocks([plots], [h], Qt.Orientation.Vertical))
         self.statusBar().addPermanentWidget(self.activity)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setWindowTitle("Capsule Viewer")
@@ -79,19 +82,9 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{Path(self.workspace.name).absolute().name} – Capsule Viewer")
         self.viewport.reset_view()
 
-    def _subject_changed(self) -> None:
-        if subject := self.workspace.subject:
-            self.error_canvas.set_subject(subject)
-            self.timeline.set_times(subject.times)
-
     def _present(self) -> None:
         if subject := self.workspace.subject:
-            self.viewport.present(subject, self.display_panel.display(), self.timeline.time)
-            self.error_canvas.set_time(self.timeline.time)
-
-    def _cancel(self) -> None:
-        self.workspace.cancel()
-        self.statusBar().showMessage("Cancelled.")
+            self.viewport.present(subject, self.workspace.display, self.workspace.time)
 
     def _clear_messages(self, busy: bool) -> None:
         if busy:

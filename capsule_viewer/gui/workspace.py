@@ -1,11 +1,15 @@
 """What is open in the window, and the background work that keeps it current."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
+from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.gui.jobs import Worker
 from capsule_viewer.io.loading import open_any
@@ -13,10 +17,12 @@ from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.study import RunSource, Study
+from capsule_viewer.membrane.timing import nearest_frames
 from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.settings import Settings
 from capsule_viewer.pipeline.space import central_sample
+from capsule_viewer.views.display import Display, Mode
 from capsule_viewer.views.subject import Subject, predicted
 
 
@@ -27,7 +33,11 @@ class Workspace(QObject):
     fitted = Signal()
     moved = Signal()
     shown = Signal()
+    time_changed = Signal()
+    display_changed = Signal()
     failed = Signal(str)
+    saved = Signal(str)
+    cancellable_added = Signal(Worker)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -36,11 +46,44 @@ class Workspace(QObject):
         self.model: Model | None = None
         self.subject: Subject | None = None
         self.parameters = Parameters()
-        self.fitter, self.reader, self._predictor = self.workers = Worker(self), Worker(self), Worker(self)
+        self.time, self.display = 0.0, Display()
+        self.workers: list[Worker] = []
+        self.fitter, self.reader, self.exporter, self._predictor = (self.add_worker() for _ in range(4))
         self._fom: tuple[RunSource, Run] | None = None
         self._outdated = False
-        for worker in self.workers:
-            worker.failed.connect(self.failed)
+
+    def add_worker(self, cancellable: bool = False) -> Worker:
+        """A thread that reports its errors, and ends with the window. A cancellable one shows progress."""
+        self.workers.append(worker := Worker(self))
+        worker.failed.connect(self.failed)
+        if cancellable:
+            self.cancellable_added.emit(worker)
+        return worker
+
+    def seek(self, time: float) -> None:
+        """Go to the nearest snapshot."""
+        if self.subject:
+            before, times = self.time, self.subject.times
+            self.time = float(times[nearest_frames(times, np.array(time))])
+            if self.time != before:
+                self.time_changed.emit()
+
+    def change_display(self, **changes: Any) -> None:
+        try:
+            self.display = replace(self.display, **changes)
+        except InputError as error:
+            self.failed.emit(str(error))
+        self.display_changed.emit()
+
+    def animate(self, shape: ArrayLike | None, label: str = "Mode") -> None:
+        """Oscillate a real or complex mode (I, 3) on the membrane. None ends it."""
+        self.change_display(mode=None if shape is None else Mode(np.asarray(shape), label), oscillate=True)
+
+    def export(self, path: str, write: Callable[[Progress], object]) -> None:
+        if self.exporter.busy:
+            self.failed.emit(f"{path} was not written: another export is running. Wait for it, or cancel it.")
+        else:
+            self.exporter.start(write, lambda _: self.saved.emit(path))
 
     @property
     def busy(self) -> bool:
@@ -84,10 +127,6 @@ class Workspace(QObject):
             self._outdated = True  # cancelling would show nothing for as long as a drag lasts
         else:
             self._refresh()
-
-    def cancel(self) -> None:
-        self.fitter.cancel()
-        self.reader.cancel()
 
     def close(self) -> None:
         for worker in self.workers:
@@ -141,6 +180,7 @@ class Workspace(QObject):
 
     def _show(self, subject: Subject) -> None:
         self.subject = subject
+        self.seek(self.time)
         self.shown.emit()
 
 

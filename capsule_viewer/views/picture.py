@@ -17,8 +17,10 @@ from capsule_viewer.membrane.timing import nearest_frames, slack
 from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.views.display import PICTURE_SIZE, PICTURE_SUFFIXES, Display, check_size
-from capsule_viewer.views.error_plot import error_pixels
+from capsule_viewer.views.error_plot import draw_errors
+from capsule_viewer.views.figures import drawn
 from capsule_viewer.views.scene import PLOTTER_OPTIONS, Scene
+from capsule_viewer.views.style import THEMES
 from capsule_viewer.views.subject import Subject, predicted
 
 PLOT_SHARE = 0.22  # of the picture's height
@@ -70,8 +72,8 @@ def save_picture(
     with pv.vtk_verbosity("error"):  # VTK warns of a missing X server before it finds EGL or OSMesa
         pixels = _scene_pixels(subject, display, time, (width, height - plot_height), em, view)
     if subject.comparison:
-        span = subject.times[0], subject.times[-1]
-        pixels = np.vstack([pixels, error_pixels(subject.comparison, span, (width, plot_height), em, time)])
+        plot = drawn(lambda figure: draw_errors(subject, figure), (width, plot_height), em, THEMES["light"])
+        pixels = np.vstack([pixels, plot.pixels[..., :3]])
     with replacing(target) as draft:
         Image.fromarray(pixels).save(draft)
 

@@ -109,19 +109,22 @@ class Scene:
             self._show_mode(vertices, model, display.mode, display.amplitude)
         pane.write(title, "\n".join(caption), clock)
 
-    def _show_mode(self, vertices: Array, model: Model, number: int, amplitude: float) -> None:
-        if number > model.ranks[0]:
+    def _show_mode(self, vertices: Array, model: Model, number: Any, amplitude: float) -> None:
+        if isinstance(number, int) and number > model.ranks[0]:
             raise InputError(
                 f"mode is {number}, but the model has {model.ranks[0]} modes. Choose one of them."
             )
-        pane, mode = self.rom_pane, model.spatial_modes[number - 1]
+        pane, mode = (
+            self.rom_pane,
+            model.spatial_modes[number - 1] if isinstance(number, int) else number.shape.real,
+        )
         displacement = amplitude * mode / row_norms(mode).max()
         normals = pane.surface.normals()
         outward = 1 if np.vdot(normals, vertices - centroids(vertices)) >= 0 else -1
         pane.ghost.show(vertices, model.triangles, OTHER_RUN_COLOUR)
         pane.surface.show(vertices + displacement, model.triangles, ROM_COLOUR)
         along_normal = outward * np.einsum("ij,ij->i", displacement, normals)
-        pane.paint(along_normal, abs(amplitude) or 1.0, True, f"Mode {number}, outward, % of ℓ")
+        pane.paint(along_normal, abs(amplitude) or 1.0, True, "Outward, % of ℓ")
 
     def _frame_camera(self, subject: Subject, display: Display) -> None:
         """Keep the user's zoom, relative to the scale at which the subject just fits."""

@@ -36,8 +36,12 @@ class Subject:
         return [run for run in (self.rom, self.fom) if run]
 
     @property
+    def run(self) -> Run:
+        return self.runs[0]
+
+    @property
     def times(self) -> Array:
-        return self.runs[0].times
+        return self.run.times
 
     @property
     def matched(self) -> bool:
