@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.output import PathLike, checked_target, replacing
-from capsule_viewer.membrane.channel import Channel
+from capsule_viewer.membrane.channel import Channel, Wall
 
 VERSIONS = {"study": 1, "model": 1}
 SUFFIXES = (".h5", ".hdf5")
@@ -85,11 +84,17 @@ def write_array(group: h5py.Group, name: str, values: ArrayLike) -> Any:
 
 def write_channel(file: h5py.File, channel: Channel | None) -> None:
     if channel:
-        file.create_group("channel").attrs.update({k: v for k, v in asdict(channel).items() if v is not None})
+        file.create_group("channel").attrs.update(channel.settings)
+    if channel and channel.wall:
+        write_array(file, "channel/vertices", channel.wall.vertices)
+        write_array(file, "channel/triangles", channel.wall.triangles)
 
 
 def read_channel(file: h5py.File) -> Channel | None:
-    return Channel(**file["channel"].attrs) if "channel" in file else None
+    if (group := file.get("channel")) is None:
+        return None
+    wall = Wall(group["vertices"][()], group["triangles"][()]) if "vertices" in group else None
+    return Channel(**group.attrs, wall=wall)
 
 
 def _kind(file: h5py.File) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, locked
+from capsule_viewer.base.arrays import Array, Indices, locked
 from capsule_viewer.base.resources import RESOURCES
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
@@ -24,16 +24,17 @@ def sample_study() -> Study:
         times, triangles = locked(file["times"]), locked(file["triangles"].astype(np.int64))
         vertices = len(file["columns"]) // 3
 
-    def read(index: int, parameters: Parameters) -> Run:
-        return Run(_positions(SAMPLE_FILE, index), triangles, times, parameters)
-
     sources = []
     for index, (values, radius) in enumerate(zip(samples, radii, strict=True)):
         parameters = Parameters(dict(zip(names, values, strict=True)))
         name = "sample/" + "_".join(f"{key}{value:g}" for key, value in parameters.items())
-        reader = partial(read, index, parameters)
+        reader = partial(_read, index, triangles, times, parameters)
         sources.append(RunSource(name, parameters, times, triangles, vertices, float(radius), reader))
     return Study(sources, Channel(half_width=1.0))
+
+
+def _read(index: int, triangles: Indices, times: Array, parameters: Parameters) -> Run:
+    return Run(_positions(SAMPLE_FILE, index), triangles, times, parameters)
 
 
 def _positions(path: Path, index: int) -> Array:

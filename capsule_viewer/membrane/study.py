@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import overload
 
 import numpy as np
@@ -12,10 +13,15 @@ from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run, mean_radius
 
+GIVEN = "as given"
+
 
 @dataclass(frozen=True, eq=False)
 class RunSource:
-    """What is known of a run without reading its snapshots, and how to read them."""
+    """What is known of a run without reading its snapshots, and how to read them.
+
+    The mesh is that of the first snapshot. `read` can be pickled, so another process can call it.
+    """
 
     name: str
     parameters: Parameters
@@ -27,20 +33,32 @@ class RunSource:
 
     @classmethod
     def holding(cls, run: Run, name: str) -> "RunSource":
-        rest = run.positions[0]
-        return cls(name, run.parameters, run.times, run.triangles, len(rest), mean_radius(rest), lambda: run)
+        rest, triangles = run.mesh_at(0)
+        return cls(
+            name, run.parameters, run.times, triangles, len(rest), mean_radius(rest), partial(_same, run)
+        )
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Study:
-    """A sequence of runs on one mesh. `sources` describes them without reading them."""
+    """A sequence of runs on one mesh. `sources` describes them without reading them.
+
+    `notes` says what was found odd in the files, or was changed on reading them.
+    """
 
     sources: tuple[RunSource, ...]
     channel: Channel | None
     given_length: float | None
+    notes: tuple[str, ...]
+    _given_origin: str
 
     def __init__(
-        self, runs: Iterable[Run | RunSource], channel: Channel | None = None, length: float | None = None
+        self,
+        runs: Iterable[Run | RunSource],
+        channel: Channel | None = None,
+        length: float | None = None,
+        notes: Iterable[str] = (),
+        length_origin: str = GIVEN,
     ) -> None:
         if not isinstance(runs, Iterable):
             raise InputError(f"runs is a {type(runs).__name__}. Give a list: Study([run, ...]).")
@@ -50,9 +68,11 @@ class Study:
         if not sources:
             raise InputError("A study needs at least one run, and none was given.")
         for source in sources[1:]:
-            _check_alike(sources[0], source)
+            if fault := mismatch(sources[0], source):
+                raise InputError(f"{fault} Leave this run out.")
         length = None if length is None else positive_number("length", length)
         vars(self).update(sources=sources, channel=channel, given_length=length)
+        vars(self).update(notes=tuple(notes), _given_origin=length_origin)
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -63,7 +83,7 @@ class Study:
     def __getitem__(self, index: slice) -> "Study": ...
     def __getitem__(self, index: int | slice) -> "Run | Study":
         if isinstance(index, slice):
-            return Study(self.sources[index], self.channel, self.given_length)
+            return Study(self.sources[index], self.channel, self.given_length, self.notes, self._given_origin)
         return self.sources[index].read()
 
     def __iter__(self) -> Iterator[Run]:
@@ -83,7 +103,7 @@ class Study:
 
     def _length_and_origin(self) -> tuple[float, str]:
         if self.given_length:
-            return self.given_length, "as given"
+            return self.given_length, self._given_origin
         if self.channel:
             return self.channel.half_width, "the channel's half-width"
         radius = np.mean([source.rest_radius for source in self.sources])
@@ -105,13 +125,22 @@ class Study:
 
     def with_geometry(self, channel: Channel | None, length: float | None) -> "Study":
         """The same runs, with the channel and the length replaced where they are given."""
-        return Study(self.sources, channel or self.channel, self.given_length if length is None else length)
+        kept = self.given_length if self._given_origin == GIVEN or not channel else None
+        given = (kept, self._given_origin) if length is None else (length, GIVEN)
+        return Study(self.sources, channel or self.channel, given[0], self.notes, given[1])
+
+    def with_notes(self, *notes: str) -> "Study":
+        return Study(self.sources, self.channel, self.given_length, self.notes + notes, self._given_origin)
 
 
 def nearest_sample(samples: Array, point: Array) -> int:
     """Each parameter is scaled by its range."""
     ranges = np.ptp(samples, axis=0)
     return int(row_norms((samples - point) / np.where(ranges > 0, ranges, 1)).argmin())
+
+
+def _same(run: Run) -> Run:
+    return run
 
 
 def _source(run: Run | RunSource, number: int) -> RunSource:
@@ -122,16 +151,16 @@ def _source(run: Run | RunSource, number: int) -> RunSource:
     return RunSource.holding(run, f"run {number}")
 
 
-def _check_alike(first: RunSource, other: RunSource) -> None:
-    way_out = "The runs of a study must share one mesh: leave this run out."
+def mismatch(first: RunSource, other: RunSource) -> str:
+    """Why `other` cannot be in one study with `first`; empty if it can."""
+    rule = "The runs of a study must share one mesh."
     if other.vertices != first.vertices:
-        raise InputError(
-            f"{other.name} has {other.vertices} vertices, but {first.name} has {first.vertices}. {way_out}"
-        )
+        return f"{other.name} has {other.vertices} vertices, but {first.name} has {first.vertices}. {rule}"
     if not np.array_equal(other.triangles, first.triangles):
-        raise InputError(f"{other.name} has other triangles than {first.name}. {way_out}")
+        return f"{other.name} has other triangles than {first.name}. {rule}"
     if other.parameters.keys() != first.parameters.keys():
-        raise InputError(
+        return (
             f"{other.name} has the parameters {list(other.parameters)}, but {first.name} has "
-            f"{list(first.parameters)}. Name the same parameters in every run, or leave this run out."
+            f"{list(first.parameters)}. Every run must name the same parameters."
         )
+    return ""
