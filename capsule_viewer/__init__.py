@@ -9,16 +9,21 @@ if TYPE_CHECKING:
     from capsule_viewer.base.errors import InputError as InputError
     from capsule_viewer.io.loading import load as load
     from capsule_viewer.io.model_file import load_model as load_model
+    from capsule_viewer.io.outline import load_outline as load_outline
     from capsule_viewer.io.sample import sample_study as sample_study
     from capsule_viewer.io.series import save_series as save_series
     from capsule_viewer.io.study_file import pack as pack
     from capsule_viewer.membrane.channel import Channel as Channel
     from capsule_viewer.membrane.distance import shape_error as shape_error
+    from capsule_viewer.membrane.laws import tensions as tensions
+    from capsule_viewer.membrane.measures import measure as measure
     from capsule_viewer.membrane.run import Run as Run
     from capsule_viewer.membrane.study import Study as Study
     from capsule_viewer.pipeline.comparison import Comparison as Comparison
     from capsule_viewer.pipeline.comparison import compare as compare
     from capsule_viewer.pipeline.fitting import fit as fit
+    from capsule_viewer.pipeline.identification import identify as identify
+    from capsule_viewer.pipeline.maps import measure_map as measure_map
     from capsule_viewer.pipeline.model import Model as Model
     from capsule_viewer.pipeline.settings import Settings as Settings
     from capsule_viewer.reduction.hosvd import hosvd as hosvd
@@ -40,13 +45,18 @@ _MODULES = {
     "compare": "pipeline.comparison",
     "fit": "pipeline.fitting",
     "hosvd": "reduction.hosvd",
+    "identify": "pipeline.identification",
     "load": "io.loading",
     "load_model": "io.model_file",
+    "load_outline": "io.outline",
+    "measure": "membrane.measures",
+    "measure_map": "pipeline.maps",
     "pack": "io.study_file",
     "render": "views.picture",
     "sample_study": "io.sample",
     "save_series": "io.series",
     "shape_error": "membrane.distance",
+    "tensions": "membrane.laws",
 }
 __all__ = list(_MODULES)
 

@@ -19,6 +19,8 @@ COMMANDS = {
     "fit": "Fit a reduced model to a study, and print its ranks, size and errors.",
     "predict": "Predict a run from a model, as a series for ParaView.",
     "compare": "Print the shape error ε(t) between two runs, or between runs and a model.",
+    "measure": "Measure the membrane against time, or map a measure over the parameters.",
+    "identify": "Find Ca, the size and the modulus of a capsule from its outline.",
     "render": "Draw FOM against ROM as a picture. Needs no display.",
 }
 OWN_OPTIONS = ("-h", "--help", "--version")

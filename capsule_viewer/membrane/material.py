@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array
+from capsule_viewer.base.arrays import Array, Indices
 from capsule_viewer.base.errors import InputError, finite_number
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.study import Study
@@ -58,10 +58,16 @@ class Material:
         way_out = "Give the run's own mesh in its stress-free shape."
         if len(vertices) != (count := run.positions.shape[1]):
             raise InputError(f"The stress-free shape has {len(vertices)} vertices, not {count}. {way_out}")
-        given, own = (np.unique(np.sort(each), axis=0) for each in (triangles, run.triangles))
-        if not np.array_equal(given, own):
+        if not _same_triangles(triangles, run.triangles):
             raise InputError(f"The stress-free shape has other triangles than the run. {way_out}")
         return vertices
+
+
+def _same_triangles(one: Indices, other: Indices) -> bool:
+    """In any order, and wound either way."""
+    return np.array_equal(one, other) or set(map(frozenset, one.tolist())) == set(
+        map(frozenset, other.tolist())
+    )
 
 
 def _checked_reference(reference: Any) -> Any:

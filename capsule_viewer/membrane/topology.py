@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from capsule_viewer.base.arrays import Array, Indices, lock_fields
+from capsule_viewer.membrane.facets import Facets, dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,10 @@ class Topology:
 
     def outward(self, vertices: Array) -> Indices:
         """The triangles, anticlockwise from outside. An open piece's outside is its convex side."""
-        corners = vertices[self.triangles]
-        sums = [np.bincount(self.pieces, column) for column in corners.mean(axis=1).T]
-        corners = corners - (np.array(sums) / np.bincount(self.pieces)).T[self.pieces, None]
-        cones = np.einsum("fi,fi->f", corners[:, 0], np.cross(corners[:, 1], corners[:, 2]))
-        inward = np.bincount(self.pieces, cones) < 0
+        facets = Facets(vertices[None], self.triangles)
+        corner, normals = facets.corners[0][:, 0], facets.normals[:, 0]
+        middles = np.array([np.bincount(self.pieces, each) for each in corner]) / np.bincount(self.pieces)
+        inward = np.bincount(self.pieces, dot(corner - middles.take(self.pieces, axis=1), normals)) < 0
         return np.where(inward[self.pieces, None], self.triangles[:, ::-1], self.triangles)
 
 

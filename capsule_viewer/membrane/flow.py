@@ -1,0 +1,96 @@
+"""Which way the flow goes, and in which plane it shears the membrane."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from capsule_viewer.base.arrays import Array, lock_fields
+from capsule_viewer.base.errors import InputError
+from capsule_viewer.membrane.channel import AXES, Channel
+from capsule_viewer.membrane.run import Run, centroids, mean_radius
+
+LEAST_TRAVEL = 0.1  # in radii
+LEAST_SPIN = 0.1  # radians over the whole run
+ALONG_AN_AXIS = np.cos(np.radians(15))
+PROBES = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """The rows of `axes` point downstream, across the flow, and along the normal of their plane."""
+
+    axes: Array
+    origin: str
+    shears: bool
+
+    def __post_init__(self) -> None:
+        lock_fields(self)
+
+    @property
+    def label(self) -> str:
+        along, across = (_name(axis) for axis in self.axes[:2])
+        return f"the flow is along {along} ({self.origin}), and the mid-plane also holds {across}"
+
+
+def flow_of(run: Run, channel: Channel | None = None, plane: str | None = None) -> Flow:
+    """By the given `plane`, such as "xz"; else by the channel, the membrane's turning or its travel."""
+    first, last = run.mesh_at(0)[0], run.mesh_at(len(run.times) - 1)[0]
+    travel = centroids(last) - centroids(first)
+    travels = np.linalg.norm(travel) > LEAST_TRAVEL * mean_radius(first)
+    shear = _shear_plane(run)
+    if plane is not None:
+        along, across, origin = *_plane_axes(plane), "as given"
+    elif channel:
+        along, across, _ = channel.turned(np.eye(3)).T
+        origin = "the channel's axis"
+        if shear and abs(along @ shear[0]) == 1:
+            across = shear[1]
+    elif shear:
+        along, across, origin = *shear, "from the membrane's turning"
+    elif travels:
+        along, across, origin = *_travel_axes(travel), "from the capsule's travel"
+    else:
+        along, across, origin = *_plane_axes("xy"), "assumed"
+    if travels and along @ travel < 0 and (channel or not shear):
+        along = -along
+    return Flow(np.array([along, across, np.cross(along, across)]), origin, shear is not None)
+
+
+def _plane_axes(plane: str) -> tuple[Array, Array]:
+    if not re.fullmatch(r"([xyz])(?!\1)[xyz]", str(plane)):
+        raise InputError(f"plane is {plane!r}. Give the flow's axis and then one across it, such as xz.")
+    return np.eye(3)[AXES.index(plane[0])], np.eye(3)[AXES.index(plane[1])]
+
+
+def _travel_axes(travel: Array) -> tuple[Array, Array]:
+    along, nearest = travel / np.linalg.norm(travel), np.abs(travel).argmax()
+    if abs(along[nearest]) > ALONG_AN_AXIS:
+        along = np.eye(3)[nearest]
+    across = np.eye(3)[(nearest + 1) % 3] - along[(nearest + 1) % 3] * along
+    return along, across / np.linalg.norm(across)
+
+
+def _shear_plane(run: Run) -> tuple[Array, Array] | None:
+    """The axes i, j of the largest ∂v_i/∂x_j in the plane in which the membrane turns, if it turns."""
+    positions = max((segment.positions for segment in run.segments), key=len)
+    frames = np.linspace(0, len(positions) - 2, min(PROBES, len(positions) - 1)).astype(int)
+    gradient = np.zeros((3, 3))
+    for frame in frames:
+        before, after = (each - centroids(each) for each in positions[frame : frame + 2])
+        step = (after - before).T @ before @ np.linalg.pinv(before.T @ before, 1e-6)
+        gradient += step * (len(run.times) - 1) / len(frames)
+    spin = np.abs(gradient - gradient.T) / 2
+    along, across = sorted(divmod(int(spin.argmax()), 3))
+    if spin[along, across] < LEAST_SPIN:
+        return None
+    if abs(gradient[across, along]) > 1.05 * abs(gradient[along, across]):
+        along, across = across, along
+    return np.eye(3)[along], np.eye(3)[across]
+
+
+def _name(axis: Array) -> str:
+    nearest = np.abs(axis).argmax()
+    if abs(axis[nearest]) < 1:
+        return "({:.2f}, {:.2f}, {:.2f})".format(*axis)
+    return ("-" if axis[nearest] < 0 else "") + AXES[nearest]
