@@ -16,18 +16,23 @@ if TYPE_CHECKING:
     from capsule_viewer.membrane.channel import Channel as Channel
     from capsule_viewer.membrane.distance import shape_error as shape_error
     from capsule_viewer.membrane.laws import tensions as tensions
+    from capsule_viewer.membrane.material import Material as Material
     from capsule_viewer.membrane.measures import measure as measure
     from capsule_viewer.membrane.run import Run as Run
     from capsule_viewer.membrane.study import Study as Study
+    from capsule_viewer.pipeline.adding import add_runs as add_runs
     from capsule_viewer.pipeline.comparison import Comparison as Comparison
     from capsule_viewer.pipeline.comparison import compare as compare
+    from capsule_viewer.pipeline.diagnosis import diagnose as diagnose
     from capsule_viewer.pipeline.fitting import fit as fit
     from capsule_viewer.pipeline.identification import identify as identify
     from capsule_viewer.pipeline.maps import measure_map as measure_map
     from capsule_viewer.pipeline.model import Model as Model
     from capsule_viewer.pipeline.settings import Settings as Settings
+    from capsule_viewer.pipeline.validation import validate as validate
     from capsule_viewer.reduction.hosvd import hosvd as hosvd
     from capsule_viewer.views.display import Display as Display
+    from capsule_viewer.views.figures import save_figure as save_figure
     from capsule_viewer.views.picture import render as render
 
 __version__ = "0.1.0"
@@ -38,11 +43,14 @@ _MODULES = {
     "Display": "views.display",
     "ExtrapolationWarning": "base.errors",
     "InputError": "base.errors",
+    "Material": "membrane.material",
     "Model": "pipeline.model",
     "Run": "membrane.run",
     "Settings": "pipeline.settings",
     "Study": "membrane.study",
+    "add_runs": "pipeline.adding",
     "compare": "pipeline.comparison",
+    "diagnose": "pipeline.diagnosis",
     "fit": "pipeline.fitting",
     "hosvd": "reduction.hosvd",
     "identify": "pipeline.identification",
@@ -54,9 +62,11 @@ _MODULES = {
     "pack": "io.study_file",
     "render": "views.picture",
     "sample_study": "io.sample",
+    "save_figure": "views.figures",
     "save_series": "io.series",
     "shape_error": "membrane.distance",
     "tensions": "membrane.laws",
+    "validate": "pipeline.validation",
 }
 __all__ = list(_MODULES)
 

@@ -3,7 +3,8 @@ import pytest
 import synthetic
 
 import capsule_viewer as cv
-from capsule_viewer.dynamics.operator import fit_operator, stabilised
+from capsule_viewer.dynamics.named import identify_dynamics
+from capsule_viewer.dynamics.operator import fit_operators, stabilised
 
 
 def orbit(step, start, count):
@@ -17,14 +18,15 @@ def orbit(step, start, count):
 def test_an_affine_system_is_recovered(seed):
     random = np.random.default_rng(seed)
     matrix, offset = 0.95 * np.linalg.qr(random.normal(size=(4, 4)))[0], random.normal(size=4)
-    operator = fit_operator(orbit(lambda a: matrix @ a + offset, np.zeros(4), 60))
+    [operator] = fit_operators(orbit(lambda a: matrix @ a + offset, np.zeros(4), 60), tikhonov=0)
     np.testing.assert_allclose(operator.matrix, np.column_stack([matrix, offset]), atol=1e-6)
 
 
 def test_kernel_features_follow_the_logistic_curve_where_an_affine_step_cannot():
     curve = 1 / (1 + np.exp(-np.linspace(-4, 6, 101)))[:, None]
     affine, kernel = (
-        abs(fit_operator(curve, centres).rollout(curve[0], 100) - curve).max() for centres in (0, 5)
+        identify_dynamics(curve - curve[0], np.ones(2), cv.Settings(name), False).miss
+        for name in ("affine", "kernel")
     )
     assert kernel < 1e-3
     assert affine > 0.1

@@ -99,7 +99,7 @@ def test_a_fit_reads_each_run_once_and_can_be_cancelled(study):
 
 @pytest.mark.parametrize("dynamics", ["auto", "affine", "kernel"])
 def test_predicting_needs_numpy_and_h5py_alone(model, dynamics, tmp_path):
-    model = model.with_dynamics(dynamics)
+    model = model.changed(dynamics=dynamics)
     model.save(tmp_path / "model.h5")
     script = f"""
 import sys

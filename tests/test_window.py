@@ -86,7 +86,7 @@ def test_fitting_with_given_ranks_and_saving_the_model(opened, settle, qtbot, tm
     click(qtbot, opened.model_panel.fit_button)
     settle()
     choose_file(opened.commands.save_model, tmp_path / "model.h5")
-    assert cv.load_model(tmp_path / "model.h5").settings == cv.Settings("affine", (2, 2, 2))
+    assert cv.load_model(tmp_path / "model.h5").settings == cv.Settings("affine", ranks=(2, 2, 2))
 
 
 def test_the_saved_picture_is_the_one_that_python_renders(opened, study, tmp_path):

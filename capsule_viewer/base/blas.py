@@ -3,7 +3,9 @@
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib.util import find_spec
+from typing import Any
 
 _lock = threading.Lock()
 _limit = ExitStack()
@@ -16,9 +18,7 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users and find_spec("threadpoolctl"):  # ParaView's Python lacks it
-            from threadpoolctl import threadpool_limits
-
-            _limit.enter_context(threadpool_limits(1, "blas"))
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
         _users += 1
     try:
         yield
@@ -27,3 +27,10 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _limit.close()
+
+
+@cache
+def _controller() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

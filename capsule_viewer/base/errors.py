@@ -1,7 +1,8 @@
 """What the product raises and warns of."""
 
 import math
-from numbers import Real
+from collections.abc import Iterable
+from numbers import Integral, Real
 
 
 class InputError(ValueError):
@@ -14,6 +15,17 @@ class ExtrapolationWarning(UserWarning):
 
 class Cancelled(Exception):
     """Raised by a progress callback to stop long work."""
+
+
+def one_of(name: str, value: object, choices: Iterable[str]) -> None:
+    if value not in list(choices):
+        raise InputError(f"{name} is {value!r}. Choose one of {', '.join(choices)}.")
+
+
+def whole_number(name: str, value: object, least: int = 0) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} is {value!r}. Give a whole number from {least}.")
+    return int(value)
 
 
 def finite_number(name: str, value: object) -> float:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from capsule_viewer.base.errors import Cancelled
@@ -30,7 +30,11 @@ def checkpoint() -> None:
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], progress: Progress = silent, stage: str = ""
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    progress: Progress = silent,
+    stage: str = "",
+    executor: Executor | None = None,
 ) -> Iterator[Result]:
     """Yield `work(item)` in order. Few results wait at a time, so memory does not grow with `items`."""
     abandoned = threading.Event()
@@ -39,7 +43,8 @@ def in_parallel(
     try:
         for done in range(len(items)):
             pending.extend(
-                pool.submit(work, item) for item in items[done + len(pending) : done + THREADS + 1]
+                (executor or pool).submit(work, item)
+                for item in items[done + len(pending) : done + THREADS + 1]
             )
             finished = False
             while not finished:

@@ -1,10 +1,11 @@
 """`capsule-viewer compare`."""
 
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
-from capsule_viewer.base.errors import InputError
+from capsule_viewer.base.errors import ExtrapolationWarning, InputError
 from capsule_viewer.base.work import in_parallel
 from capsule_viewer.cli.console import percent, progress_bar, report, table, tell
 from capsule_viewer.cli.options import add_geometry, add_json, add_parameters, chosen_parameters, opened
@@ -27,6 +28,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    warnings.simplefilter("ignore", ExtrapolationWarning)  # the notes say it
     with progress_bar() as progress:
         study, other = (opened(name, options, progress) for name in (options.first, options.second))
         if isinstance(study, Model):
@@ -74,6 +76,10 @@ def _chosen(study: Study, at: Parameters) -> list[RunSource]:
 def _prediction(model: Model, source: RunSource, at: Parameters) -> Callable[[], Run]:
     """A model of one run stands for that run, whatever the other's name says."""
     own = source.parameters if len(model.space.samples) > 1 else {}
+    if own and not own.keys() | at.keys() >= {
+        n for n, (low, high) in model.space.ranges.items() if low < high
+    }:
+        model.space.check_names(list(own), source.name)
     parameters = model.space.complete({k: v for k, v in own.items() if k in model.space.names} | at)
     if not own and source.parameters and not parameters.includes(source.parameters):
         tell(f"The model is of one run, which is not at {source.parameters.label}.")

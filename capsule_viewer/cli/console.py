@@ -24,7 +24,7 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def percent(fraction: float) -> str:
-    return f"{100 * fraction:.3g} %"
+    return f"{round(100 * fraction, 10):.3g} %"
 
 
 @contextmanager

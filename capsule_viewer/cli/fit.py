@@ -37,6 +37,7 @@ def describe_model(model: Model) -> tuple[dict[str, Any], list[str]]:
     result = {
         "dynamics": dynamics,
         "ranks": model.ranks,
+        "clusters": [{"runs": c.members.tolist(), "ranks": c.hosvd.ranks} for c in model.clusters],
         "parameters": model.space.ranges,
         "length": model.length,
         "errors": errors.tolist(),
@@ -45,7 +46,7 @@ def describe_model(model: Model) -> tuple[dict[str, Any], list[str]]:
     where = f", at {model.space.sample(worst).label}" if len(errors) > 1 else ""
     rows = [
         ["Dynamics", f"{dynamics} ({DYNAMICS[dynamics]})"],
-        ["Ranks", "{} spatial, {} parameter, {} time".format(*model.ranks)],
+        *(["Ranks", "{} spatial, {} parameter, {} time".format(*c.hosvd.ranks)] for c in model.clusters),
         ["Runs", f"{len(errors)}, t = {model.times[0]:g} to {model.times[-1]:g}"],
         *([name, f"{low:g} to {high:g}"] for name, (low, high) in model.space.ranges.items()),
         ["Length ℓ", f"{model.length:g}, {model.length_origin}"],

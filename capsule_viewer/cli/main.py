@@ -4,8 +4,10 @@ import argparse
 import sys
 import warnings
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Any, NoReturn
 
 from capsule_viewer import __version__
@@ -17,6 +19,8 @@ COMMANDS = {
     "info": "Check a study and say what it holds, or describe a model.",
     "pack": "Write a study as one HDF5 file that opens at once.",
     "fit": "Fit a reduced model to a study, and print its ranks, size and errors.",
+    "validate": "Leave each run out in turn, and propose where to run the solver next.",
+    "diagnose": "Print the residuals and eigenvalues of a named dynamics.",
     "predict": "Predict a run from a model, as a series for ParaView.",
     "compare": "Print the shape error ε(t) between two runs, or between runs and a model.",
     "measure": "Measure the membrane against time, or map a measure over the parameters.",
@@ -38,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not words or words[0] not in (*COMMANDS, *OWN_OPTIONS):
         words.insert(0, "window")
     try:
+        _check_spelling(words)
         options = _parser(words[0]).parse_args(words)
         with warnings.catch_warnings():
             warnings.simplefilter("always", ExtrapolationWarning)
@@ -55,6 +60,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 141
     return 0
+
+
+def _check_spelling(words: list[str]) -> None:
+    """A word that is no command is taken for a path, unless it is nearly a command and no path."""
+    if words[0] == "window" and words[1:] and words[1] != "sample" and not Path(words[1]).exists():
+        for command in get_close_matches(words[1], COMMANDS, n=1, cutoff=0.75):
+            raise InputError(f"{words[1]} is neither a command nor a file. Did you mean `{command}`?")
 
 
 def _parser(chosen: str) -> Parser:

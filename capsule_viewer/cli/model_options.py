@@ -1,30 +1,37 @@
-"""The options that choose a model's settings."""
+"""The options that choose a model's settings, and a figure of it."""
 
 import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from capsule_viewer.base.errors import InputError
+from capsule_viewer.dynamics.kernels import CENTRE_CHOICES, KERNELS
+from capsule_viewer.dynamics.named import CENTRES
+from capsule_viewer.io.output import checked_target
 from capsule_viewer.pipeline.settings import DEFAULT_TOLERANCE, DYNAMICS, Settings
 
 
 def add_settings(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("model")
+    add = parser.add_argument_group("model").add_argument
     meanings = "; ".join(f"{name}: {meaning}" for name, meaning in DYNAMICS.items())
-    group.add_argument("--dynamics", choices=DYNAMICS, help=f"{meanings} (default: {Settings.dynamics})")
-    group.add_argument("--ranks", nargs="+", metavar="K,L,M", help="spatial, parameter and time ranks")
-    group.add_argument(
-        "--ric", type=float, help="choose ranks by relative information content, such as 0.9999"
-    )
-    group.add_argument(
+    add("--dynamics", choices=DYNAMICS, help=f"{meanings} (default: {Settings.dynamics})")
+    add("--ranks", nargs="+", metavar="K,L,M", help="spatial, parameter and time ranks")
+    add("--ric", type=float, help="choose ranks by relative information content, such as 0.9999")
+    add(
         "--tolerance",
         type=float,
         help=f"choose ranks by vertex error over ℓ (default: {DEFAULT_TOLERANCE:g})",
     )
-    group.add_argument("--centres", type=int, help=f"kernel centres of ROM-B (default: {Settings.centres})")
-    group.add_argument("--sigma", type=float, help="kernel width of ROM-B (default: the largest ‖a‖)")
-    group.add_argument("--tikhonov", type=float, help="weight of the Tikhonov term (default: automatic)")
+    add(
+        "--clusters", type=int, help=f"groups of runs, each with its own HOSVD (default: {Settings.clusters})"
+    )
+    add("--kernel", choices=KERNELS, help=f"(default: {Settings.kernel})")
+    add("--centres", type=int, help="(default: {kernel} for kernel, {koopman} for koopman)".format(**CENTRES))
+    add("--centre-choice", choices=CENTRE_CHOICES, help=f"(default: {Settings.centre_choice})")
+    add("--sigma", type=float, help="the kernel's width, over the largest ‖a‖ (default: automatic)")
+    add("--tikhonov", type=float, help="the Tikhonov weight, over the largest ‖a‖ (default: automatic)")
 
 
 def chosen_settings(options: Namespace) -> dict[str, Any]:
@@ -35,3 +42,15 @@ def chosen_settings(options: Namespace) -> dict[str, Any]:
             raise InputError(f"--ranks is {text!r}. Give three whole numbers, such as 10,1,10.")
         chosen["ranks"] = tuple(map(int, re.findall(r"\d+", text)))
     return {name: value for name, value in chosen.items() if value is not None}
+
+
+def add_figure(parser: ArgumentParser, shown: str) -> None:
+    parser.add_argument("-o", "--output", metavar="figure.pdf", help=f"draw {shown}: PDF, SVG, PNG or CSV")
+
+
+def chosen_figure(options: Namespace) -> Path | None:
+    if not options.output:
+        return None
+    from capsule_viewer.views.figures import FIGURE_SUFFIXES
+
+    return checked_target(options.output, *FIGURE_SUFFIXES)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from capsule_viewer.cli.console import progress_bar, report, tell
+from capsule_viewer.cli.console import percent, progress_bar, report, tell
 from capsule_viewer.cli.options import add_json, add_output, add_parameters, chosen_parameters
 from capsule_viewer.io.model_file import load_model
 
@@ -30,7 +30,9 @@ def run(options: Namespace) -> None:
         "file": options.output,
         "parameters": rom.parameters,
         "times": rom.times.tolist(),
+        "error_estimate": rom.error_estimate.tolist(),
         "notes": rom.notes,
     }
     line = f"Wrote {options.output}: {len(rom.times)} snapshots, t = {rom.times[0]:g} to {rom.times[-1]:g}."
-    report(result, [line], options.json)
+    estimate = f"Estimated ε: below {percent(rom.error_estimate.max())} of ℓ, nine times in ten."
+    report(result, [line, estimate], options.json)

@@ -1,7 +1,8 @@
 """Continuing a record past its end.
 
 A capsule's motion does not depend on where it is. So its shape follows stable affine dynamics of
-its own, fitted to the second half of the record, and its velocity is a function of that shape.
+its own, and its drifts (the centroid, and the angle that a membrane has turned) move at rates that
+are functions of that shape. Shapes are in units of ℓ, with norms that are means over the vertices.
 """
 
 from dataclasses import dataclass
@@ -9,72 +10,119 @@ from dataclasses import dataclass
 import numpy as np
 
 from capsule_viewer.base.arrays import Array, row_norms
+from capsule_viewer.base.blas import one_blas_thread
+from capsule_viewer.base.errors import InputError
 from capsule_viewer.dynamics.operator import stabilised
+from capsule_viewer.membrane.timing import even_grid, resample, typical_step
 
 SHORTEST_RECORD = 8
-HELD_OUT = 0.25  # of the second half, to choose the rank by
+TRANSIENTS = (0.5, 0.25, 0.75)  # shares of the record that may be left out of the fit
+HELD_OUT = 0.125  # of the record, to choose the rank and the transient by
 RANKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 28)
+FINALISTS = 6
 LOOK_AHEAD = 10  # records
 SETTLED_REACH = 4  # how far a settled shape may yet go, in units of its range over the second half
-NEGLIGIBLE = 0.005  # of ℓ
-PREDICTABLE = 0.02  # of ℓ: the most that the held-out snapshots may be missed by
+NEGLIGIBLE = 0.005
+PREDICTABLE = 0.02  # the most that the held-out snapshots may be missed by
+MOST_STEPS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
-class Continuation:
-    """Steps z⁺ = `step` z from z = `state`; each moves the shape and the centroid by `moves` z."""
+class Stepper:
+    """Steps z⁺ = `step` z from z = `state`; each moves the shape and the drifts by `moves` z."""
 
     step: Array
     state: Array
     moves: Array
 
-    def changes(self, steps: int) -> Array:
-        """The change since the record's end after 0, 1, ... `steps` steps: shape, then centroid."""
+    def sums(self, steps: int) -> Array:
+        """The sum of the states before each of 0, 1, ... `steps` steps."""
         states, power = self.state[None], self.step
         while len(states) < steps:
             states, power = np.vstack([states, states @ power.T]), power @ power
-        return np.vstack([0 * self.state, states[:steps].cumsum(axis=0)]) @ self.moves.T
+        return np.vstack([0 * self.state, states[:steps].cumsum(axis=0)])
+
+    def changes(self, steps: int) -> Array:
+        return self.sums(steps) @ self.moves.T
 
 
-def continue_record(shapes: Array, centroids: Array) -> tuple[Continuation, bool]:
-    """The continuation of evenly spaced `shapes` (T, K) and `centroids` (T, 3), and whether it settles.
+@dataclass(frozen=True, eq=False)
+class Continuation:
+    """`trial` is `stepper` fitted without the last `held` steps. A shape that `settles` stays bounded."""
 
-    Both are in units of ℓ, with a shape's norm the root mean square over its vertices.
+    stepper: Stepper
+    trial: Stepper
+    held: int
+    end: float
+    step: float
+    settles: bool
+
+    def changes(self, wanted: Array) -> Array:
+        """How far the shape, and then the drifts, have moved since the record's end."""
+        return self._moved(self.stepper, wanted, self.end)
+
+    def doubt(self, wanted: Array) -> Array:
+        """How far the forecast would have gone astray by each time, had the record been shorter."""
+        earlier = self._moved(self.trial, np.append(self.end, wanted), self.end - self.held * self.step)
+        return np.maximum.accumulate(row_norms(earlier[1:] - earlier[0] - self.changes(wanted)))
+
+    def _moved(self, stepper: Stepper, wanted: Array, start: float) -> Array:
+        if wanted[-1] - self.end > MOST_STEPS * self.step:
+            raise InputError(
+                f"t = {wanted[-1]:g} is more than {MOST_STEPS:,} steps of {self.step:g} away. "
+                "Ask for an earlier time."
+            )
+        grid = even_grid(start, wanted[-1] + 2 * self.step, self.step)
+        return resample(grid, stepper.sums(len(grid) - 1), wanted) @ stepper.moves.T
+
+
+@one_blas_thread()
+def continue_record(times: Array, shapes: Array, drifts: Array, accuracy: float = 0.0) -> Continuation:
+    """The fit that best foretells the held-out snapshots, and changes least once it is shown them.
+
+    Failing that, a shape that moves by less than the record's own `accuracy` is held as it is.
     """
-    record = np.hstack([shapes, centroids])
+    step, size = typical_step(times), shapes.shape[1]
+    record = resample(times, np.hstack([shapes, drifts]), even_grid(times[0], times[-1], step))
     if len(record) < SHORTEST_RECORD:
-        return _fitted(record[-2:], (0,))[0], False
-    tail = record[len(record) // 2 - 1 :]
-    held = max(1, int(HELD_OUT * len(tail)))
-    trials = _fitted(tail[:-held], RANKS)
-    misses = np.array(
-        [row_norms(t.changes(held) + tail[-held - 1] - tail[-held - 1 :]).max() for t in trials]
-    )
-    best = int(np.flatnonzero(misses <= 1.5 * misses.min() + 1e-12)[0])
-    continuation = _fitted(tail, RANKS[best : best + 1])[0]
+        [last] = _steppers(record[-2:], size, (0,))
+        return Continuation(last, last, 0, times[-1], step, False)
+    held, half = int(HELD_OUT * len(record)), record[len(record) // 2 - 1 :]
+    offsets = half[:, :size] - half[:, :size].mean(axis=0)
+    extent, ahead = row_norms(offsets).max(), times[-1] + np.ptp(times) * np.linspace(0, 1, 33)
+    trials = [
+        (row_norms(trial.changes(held) + tail[-held - 1] - tail[-held - 1 :]).max(), tail, rank, trial)
+        for tail in (record[int(share * len(record)) - 1 :] for share in TRANSIENTS)
+        for rank, trial in zip(RANKS, _steppers(tail[:-held], size, RANKS), strict=False)
+    ]
+    finalists = []
+    for miss, tail, rank, trial in sorted(trials, key=lambda each: max(each[0], 1e-12))[:FINALISTS]:
+        [stepper] = _steppers(tail, size, (rank,))
+        sums = stepper.sums(LOOK_AHEAD * len(record))[:: 1 + held // 4]
+        reach = row_norms(sums @ stepper.moves[:size].T + offsets[-1]).max()
+        if reach <= SETTLED_REACH * extent + NEGLIGIBLE and miss <= PREDICTABLE + accuracy:
+            found = Continuation(stepper, trial, held, times[-1], step, True)
+            finalists.append((miss + HELD_OUT * found.doubt(ahead)[-1], found))
+    if finalists:
+        return min(finalists, key=lambda each: each[0])[1]
+    [steady], trial = _steppers(half, size, (0,)), trials[0][-1]
+    return Continuation(steady, trial, held, times[-1], step, bool(extent <= accuracy))
 
-    offsets = tail[:, :-3] - tail[:, :-3].mean(axis=0)
-    reach = row_norms(continuation.changes(LOOK_AHEAD * len(record))[:, :-3] + offsets[-1]).max()
-    bounded = reach <= SETTLED_REACH * row_norms(offsets).max() + NEGLIGIBLE
-    return continuation, bool(bounded and misses[best] <= PREDICTABLE)
 
-
-def _fitted(record: Array, ranks: tuple[int, ...]) -> list[Continuation]:
-    """One continuation for each rank, up to the first that the record cannot determine."""
-    shapes = record[:, :-3]
+def _steppers(record: Array, size: int, ranks: tuple[int, ...]) -> list[Stepper]:
+    """One for each rank, up to the first that the record cannot determine."""
+    shapes, rates = record[:, :size], np.diff(record[:, size:], axis=0)
     left, values, right = np.linalg.svd(shapes - shapes.mean(axis=0), full_matrices=False)
     most = min(int((values > 1e-10).sum()), (len(record) - 1) // 2)
-    travel = np.diff(record[:, -3:], axis=0) if len(record) > 1 else np.zeros((1, 3))
     fitted = []
     for rank in (min(rank, most) for rank in ranks):
         states = np.column_stack([left[:, :rank], np.ones(len(record))])
-        before = states[: len(travel)]
-        inverse = np.linalg.pinv(before)
+        inverse = np.linalg.pinv(states[:-1])
         step = np.eye(rank + 1)
         if rank:
             step[:rank] = _stable_step(states, inverse)
         shape_moves = (right[:rank].T * values[:rank]) @ (step - np.eye(rank + 1))[:rank]
-        fitted.append(Continuation(step, states[-1], np.vstack([shape_moves, (inverse @ travel).T])))
+        fitted.append(Stepper(step, states[-1], np.vstack([shape_moves, (inverse @ rates).T])))
         if rank == most:
             break
     return fitted

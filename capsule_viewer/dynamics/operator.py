@@ -1,92 +1,81 @@
-"""The step a⁺ = A [a; κ(a); 1]: ROM-B with kernel centres, and ROM-A with none."""
+"""The step z⁺ = A [z; forcing(z)], fitted by least squares over consecutive states."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from capsule_viewer.base.arrays import Array, lock_fields, row_norms
+from capsule_viewer.base.arrays import Array, row_norms
 
-TIKHONOV_WEIGHTS = (1e-12, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)  # of the largest ‖a‖
+TIKHONOV_WEIGHTS = (1e-12, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)  # of the largest ‖z‖
 NEUTRAL = 1 + 1e-9  # the largest |λ| that counts as stable
+NUDGE = 1e-5  # of the largest ‖z‖, for finite differences
+
+Forcing = Callable[[Array], Array]
+"""Bounded features of states (..., K), which a step takes besides the states themselves."""
+
+
+def constant(states: Array) -> Array:
+    return np.ones((*states.shape[:-1], 1))
+
+
+def unforced(states: Array) -> Array:
+    return states[..., :0]
 
 
 @dataclass(frozen=True, eq=False)
 class Operator:
-    """`matrix` is A, (K, K + m + 1), for m `centres` of the Gaussian kernel of width `sigma`."""
+    """`matrix` is A, and `unstabilised` is what least squares gave. `path` is A's own rollout of `states`."""
 
     matrix: Array
-    centres: Array
-    sigma: float
+    unstabilised: Array
+    forcing: Forcing
+    tikhonov: float
+    states: Array
+    path: Array
 
-    def __post_init__(self) -> None:
-        lock_fields(self)
+    def residuals(self) -> Array:
+        """log10(‖z⁺ − A η(z)‖² / ‖z⁺‖²) at each step."""
+        misses = row_norms(_step(self.matrix, self.forcing, self.states[:-1]) - self.states[1:])
+        tiny = np.finfo(float).eps * row_norms(self.states).max()
+        return 2 * np.log10(misses.clip(tiny) / row_norms(self.states[1:]).clip(tiny))
 
-    @property
-    def eigenvalues(self) -> NDArray[np.inexact[Any]]:
-        """Of the part of A that multiplies a. The rest of the step is bounded."""
-        return np.linalg.eigvals(self.matrix[:, : len(self.matrix)])
-
-    def rollout(self, start: Array, steps: int) -> Array:
-        """The start and the `steps` states after it."""
-        return _rollouts(self.matrix[None], self.centres, self.sigma, start, steps)[:, 0]
+    def eigenvalues(self, matrix: Array) -> NDArray[Any]:
+        """Of the step's Jacobian at the last state, largest first."""
+        nudge, last = NUDGE * row_norms(self.states).max(), self.states[-1]
+        ahead, behind = (_step(matrix, self.forcing, last + s * np.eye(len(last))) for s in (nudge, -nudge))
+        values = np.linalg.eigvals((ahead - behind) / (2 * nudge)).astype(complex)
+        return values[np.argsort(-np.abs(values), kind="stable")]
 
 
-def fit_operator(
-    states: Array,
-    centres: int = 0,
-    sigma: float | None = None,
-    tikhonov: float | None = None,
-    stabilise: bool = True,
-) -> Operator:
-    """Least squares over consecutive `states` (T, K).
+def fit_operators(
+    states: Array, forcing: Forcing = constant, tikhonov: float | None = None, stabilise: bool = True
+) -> list[Operator]:
+    """One operator for the Tikhonov weight, or for each of a ladder of them.
 
-    Unless it is given, the Tikhonov weight is the one whose rollout stays closest to the states.
-    With `stabilise` no eigenvalue exceeds 1 in size, so that a state cannot grow exponentially.
+    With `stabilise` the part of A that multiplies z has no |λ| > 1, so z cannot grow exponentially.
     """
-    size = states.shape[1]
-    scale = float(row_norms(states).max()) or 1.0
-    sigma = sigma or scale
-    nodes = even_centres(states, centres)
-    # Scaled like the states, so that one Tikhonov weight suits every feature in any units.
-    forcing = scale * np.column_stack([kernel_features(states[:-1], nodes, sigma), np.ones(len(states) - 1)])
-    whole, forced = _Ridge(np.hstack([states[:-1], forcing])), _Ridge(forcing)
-    matrices = []
-    for weight in TIKHONOV_WEIGHTS if tikhonov is None else (tikhonov,):
-        matrix = whole.solve(np.diff(states, axis=0), weight * scale)
-        matrix[:, :size] += np.eye(size)
-        if stabilise and (stable := stabilised(matrix[:, :size])) is not None:
-            matrix = np.hstack([stable, forced.solve(states[1:] - states[:-1] @ stable.T, weight * scale)])
-        matrix[:, size:] *= scale
-        matrices.append(matrix)
-    with np.errstate(over="ignore", invalid="ignore"):
-        rollouts = _rollouts(np.array(matrices), nodes, sigma, states[0], len(states) - 1)
-        misses = np.nan_to_num(row_norms(rollouts - states[:, None]).max(axis=0), nan=np.inf)
-    return Operator(matrices[int(misses.argmin())], nodes, sigma)
-
-
-def kernel_features(states: Array, centres: Array, sigma: float) -> Array:
-    offsets = states[..., None, :] - centres
-    return np.exp(np.einsum("...k,...k->...", offsets, offsets) / (-2 * sigma * sigma))
-
-
-def even_centres(states: Array, count: int) -> Array:
-    """The states at equal distances along the trajectory."""
-    travelled = np.concatenate([[0], row_norms(np.diff(states, axis=0)).cumsum()])
-    return states[np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], count)))]
-
-
-class _Ridge:
-    """Tikhonov least squares through one SVD, since the features are nearly dependent."""
-
-    def __init__(self, features: Array) -> None:
-        self._left, self._values, self._right = np.linalg.svd(features, full_matrices=False)
-
-    def solve(self, targets: Array, weight: float) -> Array:
-        values = self._values
-        gains = values / (values**2 + max(weight, 1e-15 * values[0]) ** 2)
-        return (targets.T @ self._left * gains) @ self._right
+    size, before = states.shape[1], states[:-1]
+    scale = float(row_norms(states).max())
+    features = scale * forcing(before)  # like the states, so that one weight suits any units
+    whole, forced = _Ridge(np.hstack([before, features])), _Ridge(features)
+    weights = TIKHONOV_WEIGHTS if tikhonov is None else (tikhonov,)
+    pairs = []
+    for weight in weights:
+        matrix = fitted = whole.solve(states[1:] - before, weight * scale)
+        fitted[:, :size] += np.eye(size)
+        if stabilise and (stable := stabilised(fitted[:, :size])) is not None:
+            matrix = np.hstack([stable, forced.solve(states[1:] - before @ stable.T, weight * scale)])
+        pairs.append([matrix, fitted])
+    matrices = np.array(pairs)
+    matrices[..., size:] *= scale
+    paths = _rollouts(matrices[:, 0], forcing, states[0], len(states))
+    return [
+        Operator(matrix, fitted, forcing, weight, states, path)
+        for (matrix, fitted), weight, path in zip(matrices, weights, paths, strict=True)
+    ]
 
 
 def stabilised(linear: Array) -> Array | None:
@@ -101,13 +90,27 @@ def stabilised(linear: Array) -> Array | None:
     return stable if radius <= NEUTRAL else stable / radius  # nearly parallel eigenvectors
 
 
-def _rollouts(matrices: Array, centres: Array, sigma: float, start: Array, steps: int) -> Array:
-    """Step several operators at once: (steps + 1, operators, K)."""
-    count, size, width = matrices.shape
-    features = np.ones((steps + 1, count, width, 1))
-    features[0, :, :size, 0] = start
-    for now, following in zip(features[:-1], features[1:, :, :size], strict=True):
-        if len(centres):
-            now[:, size:-1, 0] = kernel_features(now[:, :size, 0], centres, sigma)
-        np.matmul(matrices, now, out=following)
-    return features[:, :, :size, 0]
+class _Ridge:
+    """Tikhonov least squares through one SVD, since the features are nearly dependent."""
+
+    def __init__(self, features: Array) -> None:
+        self._left, self._values, self._right = np.linalg.svd(features, full_matrices=False)
+
+    def solve(self, targets: Array, weight: float) -> Array:
+        values = self._values
+        gains = values / (values**2 + max(weight, 1e-15 * values.max(initial=0)) ** 2)
+        return (targets.T @ self._left * gains) @ self._right
+
+
+def _step(matrix: Array, forcing: Forcing, states: Array) -> Array:
+    return np.concatenate([states, forcing(states)], axis=-1) @ matrix.swapaxes(-1, -2)
+
+
+def _rollouts(matrices: Array, forcing: Forcing, start: Array, count: int) -> Array:
+    """Step several operators at once: (operators, count, K)."""
+    paths = np.empty((count, len(matrices), 1, len(start)))
+    paths[0] = start
+    with np.errstate(over="ignore", invalid="ignore"):
+        for step in range(1, count):
+            paths[step] = _step(matrices, forcing, paths[step - 1])
+    return paths[:, :, 0].swapaxes(0, 1)

@@ -1,4 +1,4 @@
-"""Reduced coordinates against time, and their values at any time under each dynamics."""
+"""Reduced coordinates against time."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,14 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.base.errors import InputError
-from capsule_viewer.base.svd import left_singular
 from capsule_viewer.dynamics.continuation import Continuation, continue_record
-from capsule_viewer.dynamics.operator import fit_operator
 from capsule_viewer.membrane.run import centroids
 from capsule_viewer.membrane.timing import even_grid, resample, typical_step
-
-MOST_STEPS = 200_000
 
 
 def mode_translations(modes: Array) -> Array:
@@ -24,7 +19,7 @@ def mode_translations(modes: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """`coordinates` (T, K) in modes with the given `translations`.
+    """`coordinates` (T, K) in modes with the given `translations`, known to an `accuracy` over ℓ.
 
     `unit` is ℓ √I, the norm of moving every vertex by ℓ.
     """
@@ -33,52 +28,31 @@ class Record:
     coordinates: Array
     translations: Array
     unit: float
+    accuracy: float = 0.0
+
+    def at(self, wanted: Array) -> Array:
+        return resample(self.times, self.coordinates, wanted)
 
     @property
-    def settles(self) -> bool:
-        return self._continuation[1]
+    def even_times(self) -> Array:
+        return even_grid(self.times[0], self.times[-1], typical_step(self.times))
 
-    def continued(self, wanted: Array) -> tuple[Array, Array]:
-        """The record within its times, and its continuation past them.
-
-        Returns coordinates, and a further translation in units of ℓ, which the modes need not span.
-        """
-        coordinates = resample(self.times, self.coordinates, wanted.clip(max=self.times[-1]))
-        shifts = np.zeros((len(wanted), 3))
-        if (later := wanted > self.times[-1]).any():
-            grid = self._grid(self.times[-1], wanted[-1])
-            changes = resample(grid, self._continuation[0].changes(len(grid) - 1), wanted[later])
-            directions, sizes = self._shape_axes
-            deformation = changes[:, :-3] / sizes @ directions.T
-            coordinates[later] += self.unit * deformation
-            shifts[later] = changes[:, -3:] - deformation @ self.translations
-        return coordinates, shifts
-
-    def stepped(self, wanted: Array, centres: int, sigma: float | None, tikhonov: float | None) -> Array:
-        """Coordinates from an operator that is fitted to the record, and stepped from rest."""
-        directions, values = left_singular(self._even.T)
-        directions = directions[:, values > 1e-10 * values[0]]
-        if not directions.size:
-            return np.zeros((len(wanted), len(directions)))
-        operator = fit_operator(self._even @ directions, centres, sigma, tikhonov, stabilise=self.settles)
-        grid = self._grid(self.times[0], max(wanted[-1], self.times[-1]))
-        with np.errstate(over="ignore", invalid="ignore"):
-            states = operator.rollout(np.zeros(directions.shape[1]), len(grid) - 1)
-        if not np.isfinite(states).all():
-            raise InputError("The fitted dynamics diverge. Raise the Tikhonov weight, or leave it automatic.")
-        return resample(grid, states, wanted) @ directions.T
-
-    def _grid(self, start: float, end: float) -> Array:
-        step = typical_step(self.times)
-        if end - start > MOST_STEPS * step:
-            raise InputError(
-                f"t = {end:g} is more than {MOST_STEPS:,} steps of {step:g} away. Ask for an earlier time."
-            )
-        return even_grid(start, end + 2 * step * (end > self.times[-1]), step)
+    @property
+    def travel(self) -> Array:
+        """The centroid's displacement over ℓ, (T, 3)."""
+        return self.coordinates @ self.translations / self.unit
 
     @cached_property
-    def _even(self) -> Array:
-        return resample(self.times, self.coordinates, self._grid(self.times[0], self.times[-1]))
+    def continuation(self) -> Continuation:
+        directions, sizes = self._shape_axes
+        shapes = self.coordinates @ directions * (sizes / self.unit)
+        return continue_record(self.times, shapes, self.travel, self.accuracy)
+
+    def changes(self, later: Array) -> tuple[Array, Array]:
+        """Since the last time: of the coordinates, and a translation over ℓ that the modes need not span."""
+        changes, (directions, sizes) = self.continuation.changes(later), self._shape_axes
+        deformation = changes[:, :-3] / sizes @ directions.T
+        return self.unit * deformation, changes[:, -3:] - deformation @ self.translations
 
     @cached_property
     def _shape_axes(self) -> tuple[Array, Array]:
@@ -86,9 +60,3 @@ class Record:
         rigid = self.translations @ self.translations.T
         squares, directions = np.linalg.eigh(np.eye(len(rigid)) - rigid)
         return directions[:, squares > 1e-12], np.sqrt(squares[squares > 1e-12])
-
-    @cached_property
-    def _continuation(self) -> tuple[Continuation, bool]:
-        directions, sizes = self._shape_axes
-        scaled = self._even / self.unit
-        return continue_record(scaled @ directions * sizes, scaled @ self.translations)

@@ -1,20 +1,27 @@
-"""Model files. docs/files.md gives the layout."""
+"""Model files. docs/models.md gives the layout."""
 
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import h5py
 
+from capsule_viewer.base.arrays import Array
 from capsule_viewer.io.hdf5 import creating, opening, read_channel, write_array, write_channel
 from capsule_viewer.io.output import PathLike
+from capsule_viewer.pipeline.cluster import Cluster
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.settings import Settings
 from capsule_viewer.pipeline.space import ParameterSpace
+from capsule_viewer.reduction.harmonics import Harmonics
 from capsule_viewer.reduction.hosvd import Hosvd
-from capsule_viewer.reduction.interpolation import Spline
+from capsule_viewer.reduction.interpolant import Interpolant
+from capsule_viewer.reduction.spin import Spin
+from capsule_viewer.reduction.spline import Spline
 
-ARRAYS = ("triangles", "times", "end_times", "truncation_errors", "rest_coordinates", "rest_modes")
+MODEL_ARRAYS = ("triangles", "times", "start_times", "end_times")
+CLUSTER_ARRAYS = ("members", "truncation_errors", "rest_coordinates", "rest_modes")
 SPLINE_ARRAYS = ("samples", "powers", "stretches", "exponents")
 AXES = ("spatial", "parameter", "time")
 
@@ -27,46 +34,98 @@ def save_model(model: Model, path: PathLike) -> None:
             notes=json.dumps(model.notes),
             length=model.length,
             length_origin=model.length_origin,
-            norm=model.norm,
         )
         write_channel(file, model.channel)
-        for name in ARRAYS:
-            write_array(file, name, getattr(model, name))
-        write_array(file, "core", model.hosvd.core)
-        for axis, modes, values in zip(AXES, model.hosvd.factors, model.singular_values, strict=True):
-            write_array(file, f"modes/{axis}", modes.T)
-            write_array(file, f"singular_values/{axis}", values)
-        write_array(file, "samples", model.space.samples)
-        write_array(file, "hull", model.space.facets)
-        splines = file.create_group("splines")
-        for quantity, spline in model.space.splines.items():
-            group = splines.create_group(quantity)
-            group.attrs["degree"] = spline.degree
-            for name in SPLINE_ARRAYS:
-                write_array(group, name, getattr(spline, name))
+        _write_arrays(file, model, MODEL_ARRAYS)
+        _write_arrays(file, model.space, ("samples", "facets"))
+        for index, cluster in enumerate(model.clusters):
+            _write_cluster(file.create_group(f"clusters/{index}"), cluster)
 
 
 def load_model(path: PathLike) -> Model:
     """Open a file that `Model.save` or `capsule-viewer fit` wrote."""
     with opening(Path(path).expanduser(), "model") as file:
-        core = file["core"][()]
-        spectra = tuple(file[f"singular_values/{axis}"][()] for axis in AXES)
-        kept = tuple(values[:rank] for values, rank in zip(spectra, core.shape, strict=True))
-        splines = {quantity: _read_spline(file["splines"][quantity]) for quantity in file["splines"]}
+        settings, length = Settings(**json.loads(file.attrs["settings"])), float(file.attrs["length"])
         names = tuple(json.loads(file.attrs["parameter_names"]))
+        space = ParameterSpace(names, **_read_arrays(file, ("samples", "facets")))
+        arrays = _read_arrays(file, MODEL_ARRAYS)
+        groups = [file[f"clusters/{index}"] for index in range(settings.clusters)]
         return Model(
-            settings=Settings(**json.loads(file.attrs["settings"])),
-            space=ParameterSpace(names, file["samples"][()], file["hull"][()], splines),
-            hosvd=Hosvd(core, tuple(file[f"modes/{axis}"][()].T for axis in AXES), kept),
-            singular_values=spectra,
-            norm=float(file.attrs["norm"]),
-            length=float(file.attrs["length"]),
+            settings=settings,
+            space=space,
+            clusters=tuple(_read_cluster(group, space.samples, arrays["times"], length) for group in groups),
+            length=length,
             length_origin=file.attrs["length_origin"],
             channel=read_channel(file),
             notes=tuple(json.loads(file.attrs["notes"])),
-            **{name: file[name][()] for name in ARRAYS},
+            **arrays,
         )
 
 
-def _read_spline(group: h5py.Group) -> Spline:
-    return Spline(degree=int(group.attrs["degree"]), **{name: group[name][()] for name in SPLINE_ARRAYS})
+def _write_cluster(group: h5py.Group, cluster: Cluster) -> None:
+    group.attrs["norm"] = cluster.norm
+    _write_arrays(group, cluster, CLUSTER_ARRAYS)
+    _write_hosvd(group, cluster.hosvd, cluster.singular_values)
+    if spin := cluster.spin:
+        _write_hosvd(group.create_group("spin"), spin.shapes, spin.shapes.singular_values)
+        write_array(group, "spin/labels", spin.harmonics.labels)
+        write_array(group, "spin/angles", spin.angles)
+    for quantity, interpolant in cluster.interpolants.items():
+        write_array(group, f"interpolants/{quantity}/rows", interpolant.rows)
+        splines = group.create_group(f"interpolants/{quantity}/splines")
+        for index, spline in enumerate(interpolant.splines):
+            splines.create_group(str(index)).attrs["degree"] = spline.degree
+            _write_arrays(splines[str(index)], spline, SPLINE_ARRAYS)
+
+
+def _read_cluster(group: h5py.Group, samples: Array, times: Array, length: float) -> Cluster:
+    arrays, spin = _read_arrays(group, CLUSTER_ARRAYS), None
+    if "spin" in group:
+        spin = Spin(
+            Harmonics(group["spin/labels"][()]), group["spin/angles"][()], _read_hosvd(group["spin"])[0]
+        )
+    interpolants = {
+        quantity: _read_interpolant(group["interpolants"][quantity], samples[arrays["members"]])
+        for quantity in group["interpolants"]
+    }
+    hosvd, spectra = _read_hosvd(group)
+    return Cluster(
+        times=times,
+        length=length,
+        hosvd=hosvd,
+        singular_values=spectra,
+        norm=float(group.attrs["norm"]),
+        spin=spin,
+        interpolants=interpolants,
+        **arrays,
+    )
+
+
+def _read_interpolant(group: h5py.Group, samples: Array) -> Interpolant:
+    stored = (group["splines"][name] for name in group["splines"])
+    splines = (
+        Spline(degree=int(each.attrs["degree"]), **_read_arrays(each, SPLINE_ARRAYS)) for each in stored
+    )
+    return Interpolant(samples, group["rows"][()], tuple(splines))
+
+
+def _write_hosvd(group: h5py.Group, hosvd: Hosvd, spectra: tuple[Array, ...]) -> None:
+    write_array(group, "core", hosvd.core)
+    for axis, modes, values in zip(AXES, hosvd.factors, spectra, strict=True):
+        write_array(group, f"modes/{axis}", modes.T)
+        write_array(group, f"singular_values/{axis}", values)
+
+
+def _read_hosvd(group: h5py.Group) -> tuple[Hosvd, tuple[Array, ...]]:
+    core, spectra = group["core"][()], tuple(group[f"singular_values/{axis}"][()] for axis in AXES)
+    kept = tuple(values[:rank] for values, rank in zip(spectra, core.shape, strict=True))
+    return Hosvd(core, tuple(group[f"modes/{axis}"][()].T for axis in AXES), kept), spectra
+
+
+def _write_arrays(group: h5py.Group, holder: object, names: tuple[str, ...]) -> None:
+    for name in names:
+        write_array(group, name, getattr(holder, name))
+
+
+def _read_arrays(group: h5py.Group, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: group[name][()] for name in names}

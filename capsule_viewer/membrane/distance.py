@@ -20,8 +20,7 @@ def shape_error(
     Distances go from vertex to nearest vertex on one mesh, and to the surface on unrelated meshes.
     """
     length = positive_number("length", length)
-    if not (isinstance(fom, Run) and isinstance(rom, Run)):
-        raise InputError("shape_error compares two Run objects. Take a run from a study with study[0].")
+    check_runs(fom, rom)
     if not same_times(fom.times, rom.times):
         raise InputError(
             "The two runs have different times. Predict at the other's: model.predict(..., times=fom.times)."
@@ -40,6 +39,22 @@ def shape_error(
 
     parts = np.array_split(np.arange(len(fom.times)), 2 * THREADS)
     return np.concatenate(list(in_parallel(measure, parts, progress, "Measuring the error"))) / length
+
+
+def worst_distance(one: Array, other: Array) -> float:
+    """The largest MHD between the frames of one mesh. None exceeds the mean gap between counterparts."""
+    bounds, worst = np.array([row_norms(a - b).mean() for a, b in zip(one, other, strict=True)]), 0.0
+    for frame in np.argsort(-bounds):
+        if bounds[frame] <= worst * (1 + 1e-9):
+            break
+        worst = max(worst, _VertexDistance()(one[frame], other[frame]))
+    return worst
+
+
+def check_runs(*runs: object) -> None:
+    for run in runs:
+        if not isinstance(run, Run):
+            raise InputError(f"A {type(run).__name__} is not a Run. Give study[0], or model.predict(...).")
 
 
 def same_mesh(one: Run, other: Run) -> bool:

@@ -36,6 +36,8 @@ def nearest_frames(times: Array, wanted: Array) -> Indices:
 
 def resample(times: Array, values: Array, wanted: Array) -> Array:
     """`values` (T, K) at the `wanted` times, by the cubic through the four nearest snapshots."""
+    if np.array_equal(times, wanted):
+        return values.copy()
     width = min(STENCIL, len(times))
     first = np.clip(np.searchsorted(times, wanted) - width // 2, 0, len(times) - width)
     stencils = first[:, None] + np.arange(width)

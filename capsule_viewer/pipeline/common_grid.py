@@ -1,4 +1,4 @@
-"""Putting runs of unequal length or step on one grid of times."""
+"""Putting runs of unequal start, length or step on one grid of times."""
 
 import numpy as np
 
@@ -12,38 +12,48 @@ from capsule_viewer.membrane.timing import resample, same_times, slack, typical_
 
 def common_times(study: Study) -> tuple[Array, tuple[str, ...]]:
     """The runs' times if they share them, else an even grid; and what the user must be told of it."""
-    first = study.sources[0]
     for source in study.sources:
         if len(source.times) < 2:
             raise InputError(f"{source.name} has one snapshot. A fit needs two or more: leave it out.")
-        if abs(source.times[0] - first.times[0]) > slack(first.times):
-            raise InputError(
-                f"{source.name} starts at t = {source.times[0]:g}, but {first.name} at t = "
-                f"{first.times[0]:g}. Displacements count from the first snapshot: start all runs together."
-            )
-    if all(same_times(first.times, source.times) for source in study.sources):
-        return first.times, ()
-    start, end = first.times[0], max(source.times[-1] for source in study.sources)
-    steps = round((end - start) / min(typical_step(source.times) for source in study.sources))
+    first = min(study.sources, key=lambda source: source.times[0])
+    start, notes = first.times[0], []
+    if any(source.times[0] - start > slack(first.times) for source in study.sources):
+        notes.append(
+            "The runs start at different times. They are matched by the time since each one's start."
+        )
+    clocks = [started_at(source.times, start) for source in study.sources]
+    if all(same_times(first.times, times) for times in clocks):
+        return first.times, tuple(notes)
+    end = max(times[-1] for times in clocks)
+    steps = round((end - start) / min(map(typical_step, clocks)))
     check_run_size("The runs on one grid of times", steps, first.vertices)
     grid = np.linspace(start, end, steps + 1)
-    notes = [
+    notes.append(
         f"The runs have different times, and are put on one grid of step {grid[1] - start:g} to t = {end:g}."
-    ]
-    notes += [
+    )
+    return grid, (*notes, *extension_notes(study, grid))
+
+
+def extension_notes(study: Study, grid: Array) -> list[str]:
+    return [
         f"{source.name} ends at t = {source.times[-1]:g}. Its own dynamics extend it, "
         "and errors leave that part out."
         for source in study.sources
-        if source.times[-1] < end - slack(grid)
+        if np.ptp(source.times) < np.ptp(grid) - slack(grid)
     ]
-    return grid, tuple(notes)
+
+
+def started_at(times: Array, start: float) -> Array:
+    return times + (start - times[0])
 
 
 def on_grid(record: Record, errors: Array, grid: Array) -> tuple[Array, Array]:
     """The record's coordinates on the grid, and a bound on their errors, which is NaN past its end."""
     if same_times(grid, record.times):
         return record.coordinates, errors
-    coordinates, shifts = record.continued(grid)
-    coordinates += record.unit * shifts @ record.translations.T
+    coordinates = record.at(grid.clip(max=record.times[-1]))
+    if (later := grid > record.times[-1] + slack(grid)).any():
+        changes, shifts = record.changes(grid[later])
+        coordinates[later] += changes + record.unit * shifts @ record.translations.T
     lost = row_norms(resample(grid, coordinates, record.times) - record.coordinates)
-    return coordinates, np.where(grid > record.times[-1] + slack(grid), np.nan, (errors + lost).max())
+    return coordinates, np.where(later, np.nan, (errors + lost).max())

@@ -8,7 +8,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array, Indices, lock_fields, locked, row_norms
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, silent
-from capsule_viewer.membrane.distance import same_mesh, shape_error
+from capsule_viewer.membrane.distance import check_runs, same_mesh, shape_error
 from capsule_viewer.membrane.run import Run, centroids
 from capsule_viewer.membrane.timing import nearest_frames, slack
 
@@ -50,6 +50,7 @@ class Comparison:
 
 def compare(fom: Run, rom: Run, length: float = 1.0, *, progress: Progress = silent) -> Comparison:
     """The errors between two runs, at the times that both have."""
+    check_runs(fom, rom)
     nearest = nearest_frames(rom.times, fom.times)
     shared = np.flatnonzero(np.abs(rom.times[nearest] - fom.times) <= min(slack(fom.times), slack(rom.times)))
     if not shared.size:

@@ -4,85 +4,94 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from capsule_viewer.base.arrays import Array, Indices, lock_fields, locked, row_norms
+from capsule_viewer.base.arrays import Array, locked
 from capsule_viewer.base.errors import ExtrapolationWarning, InputError, finite_number
-from capsule_viewer.dynamics.record import Record, mode_translations
-from capsule_viewer.membrane.channel import Channel
-from capsule_viewer.membrane.parameters import Parameters
-from capsule_viewer.membrane.run import Run, check_run_size, checked_times
+from capsule_viewer.membrane.run import check_run_size, checked_times
 from capsule_viewer.membrane.timing import SAME_TIME, slack, typical_step
+from capsule_viewer.pipeline.cluster import Cluster
+from capsule_viewer.pipeline.compressed_study import CompressedStudy
+from capsule_viewer.pipeline.motion import Motion, blended_estimate, blended_positions
+from capsule_viewer.pipeline.prediction import Prediction
 from capsule_viewer.pipeline.settings import Settings
-from capsule_viewer.pipeline.space import ParameterSpace
+from capsule_viewer.pipeline.summary import StudySummary
 from capsule_viewer.reduction.hosvd import Hosvd, Ranks
 
 NOTABLE_WEIGHT = 0.01
+BLEND_REACH = 1.5  # a cluster takes part while its nearest run is this much further than the nearest of all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """What `fit` returns. docs/files.md describes each array."""
+class Model(StudySummary):
+    """What `fit` returns. `compressed` is the study before truncation, which files do not keep."""
 
     settings: Settings
-    space: ParameterSpace
-    hosvd: Hosvd
-    singular_values: tuple[Array, ...]
-    norm: float
-    rest_coordinates: Array
-    rest_modes: Array
-    triangles: Indices
-    times: Array
-    end_times: Array
-    truncation_errors: Array
-    length: float
-    length_origin: str
-    channel: Channel | None
-    notes: tuple[str, ...]
-
-    def __post_init__(self) -> None:
-        lock_fields(self)
+    clusters: tuple[Cluster, ...]
+    compressed: CompressedStudy | None = None
 
     def __repr__(self) -> str:
         return f"Model({self.settings.dynamics}, ranks {self.ranks}, {self.space.ranges})"
+
+    @property
+    def hosvd(self) -> Hosvd:
+        """Of the largest cluster, as are the ranks, the modes and the singular values."""
+        return self.clusters[0].hosvd
 
     @property
     def ranks(self) -> Ranks:
         return self.hosvd.ranks
 
     @property
-    def vertices(self) -> int:
-        return self.rest_modes.shape[1] // 3
+    def singular_values(self) -> tuple[Array, ...]:
+        return self.clusters[0].singular_values
 
     @property
     def spatial_modes(self) -> Array:
         """The orthonormal modes φ, (K, I, 3)."""
         return self.hosvd.factors[0].T.reshape(-1, self.vertices, 3)
 
-    def predict(self, parameters: Mapping[str, float] | None = None, times: ArrayLike | None = None) -> Run:
+    @property
+    def vertices(self) -> int:
+        return len(self.hosvd.factors[0]) // 3
+
+    def predict(
+        self, parameters: Mapping[str, float] | None = None, times: ArrayLike | None = None
+    ) -> Prediction:
         """The run at `parameters`, at the study's times unless others are given."""
         at = self.space.complete(parameters)
-        times = self.times if times is None else checked_times(np.atleast_1d(times))
+        motions = self.motions(self.space.point(at))
+        delay = sum(share * self._delay(motion) for motion, share in motions.items())
+        times = self.times + delay if times is None else checked_times(np.atleast_1d(times))
+        self._check_start(times[0])
         check_run_size("The prediction", len(times), self.vertices)
-        coordinates, shifts = self._motion(self._record(at), times)
-        rest = self.space.weights("rest", at) @ self.rest_coordinates @ self.rest_modes
-        basis = np.vstack([self.hosvd.factors[0].T, np.tile(self.length * np.eye(3), self.vertices), rest])
-        positions = locked(np.column_stack([coordinates, shifts, np.ones(len(times))]) @ basis)
-
+        on_grid = (times - delay).clip(self.times[0])
+        positions = blended_positions(motions, on_grid)
         notes = []
         if not self.space.contains(at):
             notes.append(f"{at.label} is outside the sampled parameters: the model extrapolates.")
             warnings.warn(notes[0], ExtrapolationWarning, stacklevel=2)
-        known_until = float(self.end_times[np.abs(self.space.weights("shape", at)) > NOTABLE_WEIGHT].min())
+        known_until = delay + self.times[0] + min(map(self._recorded_span, motions))
         forecast_after = known_until + slack(self.times)
         if times[-1] > forecast_after:
             notes.append(f"Times after t = {known_until:g} are a forecast: the solver's runs end there.")
-        shape = (len(times), -1, 3)
-        return Run(positions.reshape(shape), self.triangles, times, at, None, tuple(notes), forecast_after)
+        estimate = partial(blended_estimate, motions, on_grid)
+        return Prediction(
+            estimate, positions, self.triangles, times, at, notes=tuple(notes), forecast_after=forecast_after
+        )
+
+    def motions(self, point: Array) -> dict[Motion, float]:
+        """The clusters near `point`, with shares that change smoothly and add up to 1."""
+        shares = np.ones(1)
+        if len(self.clusters) > 1:
+            gaps = np.array([self.space.gaps(point)[cluster.members].min() for cluster in self.clusters])
+            shares = (BLEND_REACH * gaps.min() - gaps).clip(0) ** 2 if gaps.min() else 1.0 * (gaps == 0)
+        pairs = zip(self.clusters, shares / shares.sum(), strict=True)
+        return {Motion(cluster, point, self.settings): share for cluster, share in pairs if share}
 
     def times_until(self, end: float) -> Array:
         """The study's times up to `end`, going on at the same step where it is later."""
@@ -93,67 +102,40 @@ class Model:
         times = np.concatenate([self.times[self.times <= end + slack(self.times)], later])
         return times if end - times[-1] <= slack(self.times) else np.append(times, end)
 
+    def changed(self, **choices: Any) -> "Model":
+        """With other settings, and without reading the study again."""
+        from capsule_viewer.pipeline.fitting import refitted
+
+        settings = self.settings.changed(**choices)
+        same_modes = settings.truncation == self.settings.truncation
+        return replace(self, settings=settings) if same_modes else refitted(self, settings)
+
     def with_dynamics(self, dynamics: str, **choices: Any) -> "Model":
-        """The same decomposition with other `dynamics`, `centres`, `sigma` or `tikhonov`."""
-        settings = self.settings.changed(dynamics=dynamics, **choices)
-        if settings.truncation != self.settings.truncation:
-            raise InputError("Other ranks need another decomposition. Call fit again.")
-        return replace(self, settings=settings)
+        return self.changed(dynamics=dynamics, **choices)
 
     @cached_property
     def errors(self) -> Array:
         """For each fitted run, an upper bound on its worst ε(t), (J,)."""
-        bounds = self.truncation_errors.copy()
-        for index, bound in enumerate(bounds):
-            record = self._record(self.space.sample(index))
-            bound += row_norms(self._motion(record, self.times)[0] - record.coordinates) / record.unit
-        return locked(np.nanmax(bounds, axis=1))
+        errors = np.empty(len(self.end_times))
+        for cluster in self.clusters:
+            for run, lost in zip(cluster.members, cluster.truncation_errors, strict=True):
+                motion = Motion(cluster, self.space.samples[run], self.settings)
+                errors[run] = np.nanmax(lost + motion.stepping_errors())
+        return locked(errors)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         from capsule_viewer.io.model_file import save_model
 
         save_model(self, path)
 
-    @cached_property
-    def _translations(self) -> Array:
-        return mode_translations(self.hosvd.factors[0].T)
+    def _delay(self, motion: Motion) -> float:
+        """How much later than the grid the run starts."""
+        delays = self.start_times[motion.cluster.members] - self.times[0]
+        return float(motion.weights @ np.where(np.abs(delays) > slack(self.times), delays, 0))
 
-    def _record(self, at: Parameters) -> Record:
-        """a(t) at the study's times. The travel has a spline of its own, being far larger than the shape."""
-        _, parameter_modes, time_modes = self.hosvd.factors
-        coordinates, travelled = (
-            time_modes @ (self.space.weights(quantity, at) @ parameter_modes @ self.hosvd.core).T
-            for quantity in ("shape", "travel")
-        )
-        coordinates += (travelled - coordinates) @ self._translations @ self._translations.T
-        return Record(self.times, coordinates, self._translations, self.length * np.sqrt(self.vertices))
-
-    def _motion(self, record: Record, times: Array) -> tuple[Array, Array]:
-        self._check_start(times[0])
-        settings, end = self.settings, self.times[-1]
-        if times[-1] <= end + slack(self.times):
-            times = times.clip(max=end)
-        elif settings.dynamics == "tensor":
-            raise InputError(
-                f"t = {times[-1]:g} is past the last snapshot, t = {end:g}, and `tensor` has no dynamics. "
-                "Fit with the default dynamics to forecast."
-            )
-        elif not record.settles:
-            raise InputError(
-                f"The capsule has not settled by t = {end:g}, so a forecast to t = {times[-1]:g} could not "
-                f"be trusted. Ask for times up to {end:g}, or run the solver for longer."
-            )
-        if settings.dynamics in ("auto", "tensor"):
-            return record.continued(times)
-        if settings.dynamics == "affine":
-            return record.stepped(times, 0, None, settings.tikhonov), np.zeros((len(times), 3))
-        # Kernel features fade once the capsule has travelled past their centres, so they cannot forecast.
-        recorded = times.clip(max=end)
-        coordinates, shifts = record.continued(times)
-        coordinates -= record.continued(recorded)[0]
-        return coordinates + record.stepped(
-            recorded, settings.centres, settings.sigma, settings.tikhonov
-        ), shifts
+    def _recorded_span(self, motion: Motion) -> float:
+        notable = motion.cluster.members[np.abs(motion.weights) > NOTABLE_WEIGHT]
+        return float((self.end_times - self.start_times)[notable].min())
 
     def _check_start(self, time: float) -> None:
         if time < self.times[0] - slack(self.times):

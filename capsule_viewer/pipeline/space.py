@@ -1,39 +1,41 @@
-"""The parameter space of a model: its samples, their hull, and the splines between them."""
+"""The parameter space of a model: its samples and their hull."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, Mask, lock_fields
+from capsule_viewer.base.arrays import Array, lock_fields
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.membrane.parameters import SAME_VALUE, Parameters
-from capsule_viewer.membrane.study import Study, nearest_sample
+from capsule_viewer.membrane.parameters import Parameters
+from capsule_viewer.membrane.study import nearest_sample
 from capsule_viewer.reduction.hull import hull_facets, is_inside
-from capsule_viewer.reduction.interpolation import Spline
-from capsule_viewer.reduction.spline_choice import choose_spline
+from capsule_viewer.reduction.interpolant import same_values, varying
 
 
 @dataclass(frozen=True, eq=False)
 class ParameterSpace:
-    """`facets` and `splines` work on the parameters that vary, and are empty for a single run."""
+    """`facets` are those of the hull, in the parameters that vary."""
 
     names: tuple[str, ...]
     samples: Array
     facets: Array
-    splines: Mapping[str, Spline]
 
     def __post_init__(self) -> None:
         lock_fields(self)
 
     @classmethod
-    def fitted(cls, names: tuple[str, ...], samples: Array, values: Mapping[str, Array]) -> "ParameterSpace":
-        """With one spline for each quantity in `values`, whose rows follow the samples."""
-        if len(samples) == 1:
-            return cls(names, samples, np.empty((0, 1)), {})
-        varied = samples[:, varying(samples)]
-        splines = {quantity: choose_spline(varied, each) for quantity, each in values.items()}
-        return cls(names, samples, hull_facets(varied), splines)
+    def spanned_by(cls, names: tuple[str, ...], samples: Array, runs: Sequence[str]) -> "ParameterSpace":
+        """`runs` names the samples, no two of which may be the same."""
+        space = cls(names, samples, np.empty((0, 1)))
+        for index, sample in enumerate(samples):
+            if (twins := np.flatnonzero(same_values(samples[:index], sample).all(axis=1))).size:
+                shared = f"are both at {space.sample(index).label}" if names else "have no parameters"
+                raise InputError(
+                    f"{runs[twins[0]]} and {runs[index]} {shared}. Give each run its own parameters, by a "
+                    "name such as Ca0.1_a_over_l0.9 or in a table (--parameter-table), or use --leave-out."
+                )
+        return cls(names, samples, hull_facets(samples[:, varying(samples)])) if len(samples) > 1 else space
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -41,8 +43,14 @@ class ParameterSpace:
             name: (c.min().item(), c.max().item()) for name, c in zip(self.names, self.samples.T, strict=True)
         }
 
+    def parameters(self, point: Array) -> Parameters:
+        return Parameters(dict(zip(self.names, point, strict=True)))
+
+    def point(self, parameters: Mapping[str, float]) -> Array:
+        return np.array([parameters[name] for name in self.names])
+
     def sample(self, index: int) -> Parameters:
-        return Parameters(dict(zip(self.names, self.samples[index], strict=True)))
+        return self.parameters(self.samples[index])
 
     def central(self) -> Parameters:
         return self.sample(central_sample(self.samples))
@@ -56,53 +64,35 @@ class ParameterSpace:
         for (name, (low, high)), varies in zip(ranges.items(), varying(self.samples), strict=True):
             if varies and name not in values:
                 raise InputError(f"The value of {name} is missing. Give one from {low:g} to {high:g}.")
-            if not varies and not _same(values.setdefault(name, low), low):
+            if not varies and not same_values(values.setdefault(name, low), low):
                 raise InputError(
                     f"Every run has {name} = {low:g}, so the model cannot predict {name} = {values[name]:g}. "
                     "Add runs at other values to the study."
                 )
         return Parameters({name: values[name] for name in ranges})
 
-    def index(self, parameters: Parameters) -> int | None:
+    def index(self, parameters: Mapping[str, float]) -> int | None:
         """The sample at these parameters, if there is one."""
-        matches = _same(self.samples, _point(parameters)).all(axis=1)
+        matches = same_values(self.samples, self.point(parameters)).all(axis=1)
         return int(matches.argmax()) if matches.any() else None
 
-    def weights(self, quantity: str, parameters: Parameters) -> Array:
-        """The share of each run in `quantity` at these parameters."""
-        if (index := self.index(parameters)) is not None:
-            return np.eye(1, len(self.samples), index)[0]
-        return self.splines[quantity].weights(_point(parameters)[varying(self.samples)])
-
-    def contains(self, parameters: Parameters) -> bool:
+    def contains(self, parameters: Mapping[str, float]) -> bool:
         varies = varying(self.samples)
-        return is_inside(_point(parameters)[varies], self.samples[:, varies], self.facets)
+        return is_inside(self.point(parameters)[varies], self.samples[:, varies], self.facets)
 
+    def gaps(self, point: Array, others: Array | None = None) -> Array:
+        """The distance to each sample, or to the `others`, with each parameter scaled by its range."""
+        varies, offsets = varying(self.samples), (self.samples if others is None else others) - point
+        return np.linalg.norm(offsets[:, varies] / np.ptp(self.samples[:, varies], axis=0), axis=1)
 
-def varying(samples: Array) -> Mask:
-    return np.asarray(~_same(samples, samples[0]).all(axis=0))
+    def check_names(self, names: Sequence[str], owner: str) -> None:
+        if set(names) != set(self.names):
+            raise InputError(
+                f"{owner} has the parameters {list(names)}, but the model has {list(self.names)}. "
+                "Give runs and a model of one study."
+            )
 
 
 def central_sample(samples: Array) -> int:
     """The sample nearest to the mean of all."""
     return nearest_sample(samples, samples.mean(axis=0))
-
-
-def check_distinct(study: Study) -> None:
-    samples = study.samples
-    for index, source in enumerate(study.sources):
-        twins = np.flatnonzero(_same(samples[:index], samples[index]).all(axis=1))
-        if twins.size:
-            shared = f"are both at {source.parameters.label}" if source.parameters else "have no parameters"
-            raise InputError(
-                f"{study.sources[twins[0]].name} and {source.name} {shared}. Give each run its own "
-                "parameters (in a folder, by a name such as Ca0.1_a_over_l0.9), or leave one out."
-            )
-
-
-def _point(parameters: Parameters) -> Array:
-    return np.array(list(parameters.values()))
-
-
-def _same(one: Array | float, other: Array | float) -> Mask:
-    return np.isclose(one, other, rtol=SAME_VALUE, atol=0)

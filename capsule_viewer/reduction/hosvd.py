@@ -7,7 +7,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from capsule_viewer.base.arrays import Array, lock_fields
+from capsule_viewer.base.arrays import Array, Mask, lock_fields
 from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.svd import left_singular, padded
@@ -43,6 +43,35 @@ class Hosvd:
             tuple(values[:rank] for values, rank in zip(self.singular_values, ranks, strict=True)),
         )
 
+    def padded(self, ranks: Ranks) -> "Hosvd":
+        """With arbitrary further modes, of no weight, where the tensor's own ranks are lower."""
+        more = [(0, max(rank - own, 0)) for rank, own in zip(ranks, self.ranks, strict=True)]
+        return Hosvd(
+            np.pad(self.core, more),
+            tuple(map(padded, self.factors, ranks)),
+            tuple(np.pad(values, pad) for values, pad in zip(self.singular_values, more, strict=True)),
+        )
+
+    @classmethod
+    def of_slices(cls, slices: Array) -> "Hosvd":
+        """Slices (J, T, K) in this form, but left as they are."""
+        core = slices.transpose(2, 0, 1)
+        return cls(core, tuple(map(np.eye, core.shape)), ())
+
+    def of(self, kept: Mask) -> "Hosvd":
+        """Of only some slices tensor[:, j]. Their modes are no longer orthonormal."""
+        first, second, third = self.factors
+        return replace(self, factors=(first, second[kept], third))
+
+    def mixed(self, weights: Array) -> Array:
+        """Sums of the slices tensor[:, j] by `weights` (n, J), in the first index's modes: (n, T, K)."""
+        return self.factors[2] @ (weights @ self.factors[1] @ self.core).transpose(1, 2, 0)
+
+    def slice_rows(self) -> Array:
+        """One row for each slice tensor[:, j], as far from the others as the slices are."""
+        vectors, sizes = left_singular(np.moveaxis(self.core, 1, 0).reshape(self.core.shape[1], -1))
+        return self.factors[1] @ vectors * sizes
+
     def reconstruct(self) -> Array:
         return multiplied(self.core, self.factors)
 
@@ -66,7 +95,7 @@ def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
     ranks = checked_ranks(ranks, tensor.shape)
     longest = int(np.argmax(tensor.shape))
     if is_small(tensor.shape[longest], tensor.size // tensor.shape[longest]):
-        return decompose(_finite(tensor), ranks).truncated(ranks)
+        return decompose(_finite(tensor)).truncated(ranks).padded(ranks)
     order = [longest, *sorted({0, 1, 2} - {longest}, key=tensor.shape.__getitem__)]
     result = _by_slices(tensor.transpose(order), checked_ranks([ranks[axis] for axis in order]))
     back = np.argsort(order)
@@ -77,25 +106,25 @@ def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
     )
 
 
-def decompose(tensor: Array, at_least: Ranks = (1, 1, 1), accuracy: float = 0.0) -> Hosvd:
+def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
     """The HOSVD at full rank. A large flattening is only resolved to `accuracy` in each of its rows."""
     factors, spectra = [], []
-    for axis, count in enumerate(at_least):
+    for axis in range(3):
         flat = np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
         if accuracy and min(flat.shape) > 600:
             compressed = compress(flat.copy(), accuracy)
             vectors, values = compressed.left, np.linalg.norm(compressed.rows, axis=1)
         else:
             vectors, values = left_singular(flat)
-        vectors = padded(vectors, count)
+        vectors = padded(vectors, 1)
         factors.append(vectors * _signs(vectors))
         spectra.append(np.pad(values, (0, vectors.shape[1] - len(values))))
     return Hosvd(multiplied(tensor, [factor.T for factor in factors]), tuple(factors), tuple(spectra))
 
 
-def stacked(basis: SharedBasis, slices: Sequence[Array], at_least: int) -> tuple[Array, Array]:
-    """Slices (T, rank so far) as one tensor (R, J, T), and the R ≥ `at_least` rows of its basis."""
-    rows = padded(basis.rows.T, at_least).T
+def stacked(basis: SharedBasis, slices: Sequence[Array]) -> tuple[Array, Array]:
+    """Slices (T, rank so far) as one tensor (R, J, T), and the R ≥ 1 rows of its basis."""
+    rows = padded(basis.rows.T, 1).T
     tensor = np.zeros((len(rows), len(slices), len(slices[0])))
     for index, coordinates in enumerate(slices):
         tensor[: coordinates.shape[1], index] = coordinates.T
@@ -132,8 +161,8 @@ def _by_slices(tensor: Array, ranks: Ranks) -> Hosvd:
 
     basis = SharedBasis(len(tensor))
     slices = [basis.add(*each)[0] for each in in_parallel(compressed, range(tensor.shape[1]))]
-    small, rows = stacked(basis, slices, ranks[0])
-    return decompose(small, ranks).truncated(ranks).in_basis(rows)
+    small, rows = stacked(basis, slices)
+    return decompose(small).truncated(ranks).in_basis(rows).padded(ranks)
 
 
 def _finite(values: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.reduction.interpolation import unit_box
+from capsule_viewer.reduction.spline import unit_box
 
 MOST_DIMENSIONS = 6  # past this a hull has too many facets, and a box stands in for it
 THICKNESS = 1e-6  # of the parameters' ranges

@@ -6,19 +6,19 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array, Indices
 from capsule_viewer.base.work import checkpoint
-from capsule_viewer.reduction.interpolation import Spline, polynomial_terms
+from capsule_viewer.reduction.spline import Spline, polynomial_terms
 
 DEGREES = (1, 2, 3, 4)
 POWER_STEP, POWER_RANGE = 0.5, (-1.0, 2.0)
 STRETCH_STEP, STRETCH_RANGE = 2**0.5, (0.1, 10.0)
-EVIDENCE = 1.0  # gain in log-likelihood that a step away from plain scalings must bring
-SPARE_SAMPLES = 3  # beyond the polynomial's terms, before scalings are searched
+EVIDENCE = 0.5  # gain in log-likelihood that a step away from plain scalings must bring
+SPARE_SAMPLES = 2  # beyond the polynomial's terms, before scalings are searched
 WORST_CONDITION = 1e13
 SEARCHED_SAMPLES = 120
 
 
-def choose_spline(samples: Array, values: Array) -> Spline:
-    """The spline for `values` (J, any) at distinct `samples` (J, P), each of whose columns varies.
+def choose_splines(samples: Array, values: Array) -> tuple[Spline, ...]:
+    """The best two splines for `values` (J, any) at distinct `samples` (J, P), whose columns all vary.
 
     Scalings maximise the restricted likelihood, and the degree is cross-validated.
     """
@@ -30,7 +30,8 @@ def choose_spline(samples: Array, values: Array) -> Spline:
             break
         start = candidates[-1] if candidates else Spline(samples, degree, plain, plain, terms)
         candidates.append(_with_best_scalings(replace(start, degree=degree, exponents=terms), values))
-    return min(candidates, key=lambda spline: _left_out_error(spline, values))
+    best, *others = sorted(candidates, key=lambda spline: _left_out_error(spline, values))
+    return (best, *(spline for spline in others if _precision(spline) is not None))[:2]
 
 
 def _with_best_scalings(spline: Spline, values: Array) -> Spline:
@@ -66,7 +67,7 @@ def _neighbours(spline: Spline, samples: Array) -> list[Spline]:
 def _precision(spline: Spline) -> Array | None:
     """The map from values to kernel coefficients, or None where round-off would spoil it."""
     try:
-        inverse = np.linalg.inv(spline.system)
+        inverse = spline.inverse
     except np.linalg.LinAlgError:
         return None
     sound = np.linalg.norm(inverse, 1) * np.linalg.norm(spline.system, 1) < WORST_CONDITION

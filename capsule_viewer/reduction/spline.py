@@ -30,15 +30,30 @@ class Spline:
 
     def weights(self, point: Array) -> Array:
         """The share of each sample's value in the value at `point`, (J,)."""
-        return np.linalg.solve(self.system, self._basis(point[None])[0])[: len(self.samples)]
+        basis = self._basis(point[None])[0]
+        weights = self.inverse @ basis
+        return (weights + self.inverse @ (basis - self.system @ weights))[: len(self.samples)]
+
+    def gaps(self, points: Array) -> Array:
+        """From each point to each sample, in the unit box."""
+        return row_norms(unit_box(points, self.samples, self.powers)[:, None] - self._nodes)
+
+    @cached_property
+    def inverse(self) -> Array:
+        return np.linalg.inv(self.system)
 
     @cached_property
     def system(self) -> Array:
         basis, terms = self._basis(self.samples), len(self.exponents)
         return np.vstack([basis, np.hstack([basis[:, -terms:].T, np.zeros((terms, terms))])])
 
+    @cached_property
+    def _nodes(self) -> Array:
+        return unit_box(self.samples, self.samples, self.powers)
+
     def _basis(self, points: Array) -> Array:
-        nodes, scaled = (unit_box(each, self.samples, self.powers) for each in (self.samples, points))
+        nodes = self._nodes
+        scaled = nodes if points is self.samples else unit_box(points, self.samples, self.powers)
         stretches = self.stretches / np.linalg.norm(self.stretches)
         distances = row_norms(scaled[:, None] * stretches - nodes * stretches)
         kernel = (-distances * distances) ** self.degree * -distances

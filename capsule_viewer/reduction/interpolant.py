@@ -1,0 +1,93 @@
+"""One quantity between the sampled parameters: the runs' weights, and how far to trust them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from capsule_viewer.base.arrays import Array, Mask, lock_fields, row_norms
+from capsule_viewer.membrane.parameters import SAME_VALUE
+from capsule_viewer.reduction.spline import Spline, polynomial_terms
+from capsule_viewer.reduction.spline_choice import choose_splines
+
+NEIGHBOURS = 16
+FEW_SAMPLES = 20  # up to here, one run more or less can change the best spline
+COVERAGE = 2.5  # turns a typical miss into one that nine in ten stay below
+
+
+def varying(samples: Array) -> Mask:
+    return np.asarray(~same_values(samples, samples[0]).all(axis=0))
+
+
+def same_values(one: Array | float, other: Array | float) -> Mask:
+    return np.asarray(np.abs(one - other) <= SAME_VALUE * np.abs(other))
+
+
+@dataclass(frozen=True, eq=False)
+class Interpolant:
+    """`rows` (J, any) are as far apart as the runs at `samples` (J, P) are in this quantity.
+
+    `splines` are the best and the runner-up, on the parameters that vary. A single run has none.
+    """
+
+    samples: Array
+    rows: Array
+    splines: tuple[Spline, ...]
+
+    def __post_init__(self) -> None:
+        lock_fields(self)
+
+    @classmethod
+    def chosen(cls, samples: Array, rows: Array) -> "Interpolant":
+        return cls(samples, rows, choose_splines(samples[:, varying(samples)], rows) if len(rows) > 1 else ())
+
+    def without(self, index: int) -> "Interpolant":
+        samples, rows = (np.delete(each, index, axis=0) for each in (self.samples, self.rows))
+        if len(rows) > FEW_SAMPLES and np.array_equal(varying(samples), self._varies):
+            nodes = samples[:, self._varies]
+            terms = [(polynomial_terms(nodes, each.degree), each.exponents) for each in self.splines]
+            if all(new is not None and np.array_equal(new, old) for new, old in terms):
+                return Interpolant(samples, rows, tuple(replace(s, samples=nodes) for s in self.splines))
+        return self.chosen(samples, rows)
+
+    def weights(self, point: Array) -> Array:
+        """The share of each run in the value at `point`, (J,)."""
+        matches = same_values(self.samples, point)[:, self._varies].all(axis=1)
+        return matches.astype(float) if matches.any() else self.splines[0].weights(point[self._varies])
+
+    def doubt(self, point: Array, distance: Callable[[Array], Array]) -> Array:
+        """A likely bound on the error at `point`. `distance` gives the norms of combinations (n, J) of runs.
+
+        It scales the neighbours' leave-one-out misses by how exposed the point is, compared with
+        them, and adds the disagreement with the runner-up.
+        """
+        weights = self.weights(point)
+        if np.count_nonzero(weights) == 1:
+            return distance(0 * weights[None])[0]
+        best, place = self.splines[0], point[self._varies]
+        near = np.argsort(-np.abs(weights))[:NEIGHBOURS]
+        shares = np.abs(weights[near]) / np.abs(weights[near]).sum()
+        exposure = np.sqrt(best.gaps(place[None]).min()) * np.linalg.norm(weights)
+        norms = distance(np.vstack([self._misses[near], self.splines[-1].weights(place) - weights]))
+        return COVERAGE * np.hypot(exposure * shares @ norms[:-1], norms[-1])
+
+    @cached_property
+    def _varies(self) -> Mask:
+        return varying(self.samples)
+
+    @cached_property
+    def _misses(self) -> Array:
+        """Row j combines the runs into the miss at sample j when it is left out, over its exposure.
+
+        Where the spline cannot do without a sample, the nearest run stands in for it.
+        """
+        best, identity = self.splines[0], np.eye(len(self.samples))
+        gaps = best.gaps(best.samples) + np.where(identity, np.inf, 0)
+        precision = best.inverse[: len(gaps), : len(gaps)]
+        own = precision.diagonal()[:, None]
+        needed = own <= 1e-9 * max(np.abs(precision).max(), 1)  # by the polynomial terms
+        weights = np.where(
+            needed, identity[gaps.argmin(axis=1)], identity - precision / np.where(needed, 1, own)
+        )
+        return (weights - identity) / (np.sqrt(gaps.min(axis=1)) * row_norms(weights))[:, None]

@@ -1,0 +1,75 @@
+"""Residuals, eigenvalues and the σ sweep of named dynamics."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from capsule_viewer.pipeline.diagnosis import Diagnosis
+from capsule_viewer.pipeline.settings import DYNAMICS
+from capsule_viewer.views.figures import muted, time_axis
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+Columns = dict[str, ArrayLike]
+COLOURS = {"affine": "C1", "kernel": "C2", "linear": "C3", "koopman": "C4"}
+MARKERS = {"affine": "o", "kernel": "s", "linear": "^", "koopman": "D"}
+
+
+def draw_diagnoses(figure: "Figure", diagnoses: Sequence[Diagnosis]) -> Columns:
+    plots = [draw_residuals, draw_eigenvalues, draw_sigma_sweep][: 2 + any(each.sigma for each in diagnoses)]
+    columns: Columns = {}
+    for draw, axes in zip(plots, figure.subplots(1, len(plots)), strict=True):
+        columns |= draw(axes, diagnoses)
+    return columns
+
+
+def draw_residuals(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
+    columns: Columns = {"t": diagnoses[0].times[1:]}
+    for each in diagnoses:
+        name = DYNAMICS[each.dynamics]
+        axes.plot(each.times[1:], each.residuals, color=COLOURS[each.dynamics], label=name)
+        columns[f"{name} log10 residual"] = each.residuals
+    time_axis(axes)
+    axes.set(title="One-step residual", ylabel="log₁₀ of the relative square")
+    axes.legend()
+    return columns
+
+
+def draw_eigenvalues(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
+    circle = np.exp(2j * np.pi * np.linspace(0, 1, 361))
+    axes.plot(circle.real, circle.imag, color=muted(), linewidth=0.6)
+    columns: Columns = {}
+    for each in diagnoses:
+        name, values, before = DYNAMICS[each.dynamics], each.eigenvalues, each.unstabilised_eigenvalues
+        style: dict[str, Any] = {"color": COLOURS[each.dynamics], "linestyle": "none"}
+        axes.plot(
+            values.real, values.imag, marker=MARKERS[each.dynamics], fillstyle="none", label=name, **style
+        )
+        columns |= {f"{name} Re λ": values.real, f"{name} Im λ": values.imag}
+        if not np.array_equal(values, before):
+            axes.plot(before.real, before.imag, marker="+", label="before stabilising", **style)
+            columns |= {f"{name} Re λ before": before.real, f"{name} Im λ before": before.imag}
+    axes.set(title="Eigenvalues", xlabel="Re λ", ylabel="Im λ")
+    axes.set_aspect("equal", "datalim")
+    axes.legend(loc="best", handletextpad=0, borderpad=0.2, frameon=True, edgecolor="none")
+    return columns
+
+
+def draw_sigma_sweep(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
+    columns: Columns = {}
+    for each in diagnoses:
+        name, colour, worst = DYNAMICS[each.dynamics], COLOURS[each.dynamics], 100 * each.errors.max()
+        if not each.sigma:
+            axes.axhline(worst, color=colour, linestyle="--", label=name)
+            continue
+        sigmas, errors = each.sigma_sweep
+        axes.loglog(sigmas, 100 * errors, color=colour, label=name)
+        axes.plot(each.sigma, worst, "o", color=colour)
+        columns |= {"σ / max ‖a‖": sigmas, f"{name} worst error, % of ℓ": 100 * errors}
+    axes.set(title="Distance from the HOSVD", xlabel="σ / max ‖a‖", ylabel="Worst over time, % of ℓ")
+    axes.legend()
+    return columns
