@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from capsule_viewer.membrane.measures import measure as measure
     from capsule_viewer.membrane.run import Run as Run
     from capsule_viewer.membrane.study import Study as Study
+    from capsule_viewer.modal.probabilistic import probabilistic_dmd as probabilistic_dmd
+    from capsule_viewer.modal.standard import dmd as dmd
+    from capsule_viewer.modal.switching import switching_dmd as switching_dmd
     from capsule_viewer.pipeline.adding import add_runs as add_runs
     from capsule_viewer.pipeline.comparison import Comparison as Comparison
     from capsule_viewer.pipeline.comparison import compare as compare
@@ -51,6 +54,7 @@ _MODULES = {
     "add_runs": "pipeline.adding",
     "compare": "pipeline.comparison",
     "diagnose": "pipeline.diagnosis",
+    "dmd": "modal.standard",
     "fit": "pipeline.fitting",
     "hosvd": "reduction.hosvd",
     "identify": "pipeline.identification",
@@ -60,11 +64,13 @@ _MODULES = {
     "measure": "membrane.measures",
     "measure_map": "pipeline.maps",
     "pack": "io.study_file",
+    "probabilistic_dmd": "modal.probabilistic",
     "render": "views.picture",
     "sample_study": "io.sample",
     "save_figure": "views.figures",
     "save_series": "io.series",
     "shape_error": "membrane.distance",
+    "switching_dmd": "modal.switching",
     "tensions": "membrane.laws",
     "validate": "pipeline.validation",
 }

@@ -22,6 +22,7 @@ COMMANDS = {
     "validate": "Leave each run out in turn, and propose where to run the solver next.",
     "diagnose": "Print the residuals and eigenvalues of a named dynamics.",
     "predict": "Predict a run from a model, as a series for ParaView.",
+    "modes": "Find the modes of a run or a table by DMD, and when each is on.",
     "compare": "Print the shape error ε(t) between two runs, or between runs and a model.",
     "measure": "Measure the membrane against time, or map a measure over the parameters.",
     "identify": "Find Ca, the size and the modulus of a capsule from its outline.",

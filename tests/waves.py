@@ -1,0 +1,60 @@
+"""Travelling waves that come and go, with their true switches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+DT = 0.05
+ALWAYS = [(0, 1)]
+# Each wave: its frequency, its amplitude, and the shares of the record during which it is on.
+CASES = {
+    "single burst": [(0.7, 1, ALWAYS), (1.9, 1, [(0.35, 0.65)])],
+    "in turn": [(0.6, 1, [(0, 0.3)]), (1.3, 1, [(0.3, 0.6)]), (2.3, 1, [(0.7, 1)])],
+    "overlapping": [(0.5, 1, [(0, 0.55)]), (1.2, 1, [(0.3, 0.8)]), (2.1, 1, [(0.45, 1)])],
+    "recurring": [(0.8, 1, ALWAYS), (1.7, 1, [(0.1, 0.2), (0.4, 0.55), (0.75, 0.85)])],
+    "one weak": [(0.5, 1, ALWAYS), (1.2, 1, [(0.1, 0.6)]), (2.1, 0.2, [(0.4, 0.8)])],
+}
+
+
+class Waves(NamedTuple):
+    data: np.ndarray
+    clean: np.ndarray
+    on: np.ndarray
+    frequencies: np.ndarray
+    rank: int
+
+    def nearest(self, result):
+        return np.abs(result.frequencies[:, None] - self.frequencies).argmin(axis=0)
+
+    def switches_right(self, result):
+        """The share of times at which the worst mode's switch is right."""
+        return ((result.activation[:, self.nearest(result)] > 0.5) == self.on).mean(axis=0).min()
+
+    def frequency_error(self, result):
+        return np.abs(result.frequencies[self.nearest(result)] / self.frequencies - 1).max()
+
+    def error(self, reconstruction):
+        return np.linalg.norm(reconstruction - self.clean) / np.linalg.norm(self.clean)
+
+    def svd_error(self):
+        left, values, right = np.linalg.svd(self.data, full_matrices=False)
+        return self.error(left[:, : self.rank] * values[: self.rank] @ right[: self.rank])
+
+
+def waves(case, snapshots=400, channels=128, noise=0.1, real=True, seed=0, ramp=0):
+    """`noise` is a share of the clean record's root mean square. Switches take about `ramp` steps."""
+    random = np.random.default_rng(seed)
+    steps, x = np.arange(snapshots), np.arange(channels) / channels
+    frequencies, sizes, spans = zip(*CASES[case] if isinstance(case, str) else case, strict=True)
+    share = steps / snapshots
+    on = np.column_stack([sum((a <= share) & (share < b) for a, b in each) > 0 for each in spans])
+    window = np.hanning(ramp + 3)[1:-1]
+    padded = np.pad(on, ((ramp // 2, ramp - ramp // 2), (0, 0)), "edge")
+    envelopes = np.column_stack([np.convolve(each, window / window.sum(), "valid") for each in padded.T])
+    phases = np.outer(steps * DT, frequencies) + random.random(len(sizes))
+    numbers = 1 + 0.83 * np.arange(len(sizes))  # not whole, so the shapes are not orthogonal
+    clean = (envelopes * sizes * np.exp(2j * np.pi * phases)) @ np.exp(-2j * np.pi * np.outer(numbers, x))
+    errors = random.standard_normal((*clean.shape, 2)) @ [1, 1j]
+    clean, errors = (clean.real, errors.real) if real else (clean, errors)
+    data = clean + noise * errors * np.linalg.norm(clean) / np.linalg.norm(errors)
+    return Waves(data, clean, on, np.array(frequencies), len(sizes) * (2 if real else 1))
