@@ -4,29 +4,19 @@ from argparse import ArgumentParser, Namespace
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress
+from capsule_viewer.cli.console import tell
+from capsule_viewer.cli.reading import add_geometry, chosen_channel, chosen_reading
 from capsule_viewer.io.loading import open_any
-from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.study import Study
 from capsule_viewer.pipeline.model import Model
 
-STUDY_HELP = "a folder of runs, a .pvd file, a packed study, or `sample`"
+STUDY_HELP = "a solver's folder or file, a study file, or `sample`"
 
 
 def add_study(parser: ArgumentParser) -> None:
     parser.add_argument("study", metavar="STUDY", help=STUDY_HELP)
     add_geometry(parser)
-
-
-def add_geometry(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--channel", type=float, metavar="HALF_WIDTH", help="walls of a square channel along x"
-    )
-    parser.add_argument(
-        "--length",
-        type=float,
-        help="ℓ, which errors are divided by (default: the half-width, else the radius)",
-    )
 
 
 def add_output(parser: ArgumentParser, example: str) -> None:
@@ -58,12 +48,14 @@ def chosen_parameters(options: Namespace) -> Parameters:
     return Parameters(values)
 
 
-def chosen_channel(options: Namespace) -> Channel | None:
-    return None if options.channel is None else Channel(options.channel)
-
-
-def opened(name: str, options: Namespace, progress: Progress) -> Study | Model:
-    return open_any(name, chosen_channel(options), options.length, progress=progress)
+def opened(name: str, options: Namespace, progress: Progress, quiet: bool = False) -> Study | Model:
+    """Unless `quiet`, a study's notes go to standard error."""
+    found = open_any(
+        name, chosen_channel(options), options.length, progress=progress, **chosen_reading(options)
+    )
+    if isinstance(found, Study) and not quiet:
+        tell(*(f"Note: {note}" for note in found.notes))
+    return found
 
 
 def opened_study(options: Namespace, progress: Progress) -> Study:

@@ -73,6 +73,18 @@ def check_exists(path: Path) -> None:
         raise InputError(f"{path} does not exist. Check the spelling of the path.")
 
 
+def check_hdf5(path: Path) -> None:
+    """A file that does not open could be a study, a model or a solver's."""
+    try:
+        h5py.File(path).close()
+    except PermissionError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"{path} is cut off, damaged or not an HDF5 file. Copy it again, or make it anew."
+        ) from error
+
+
 def write_array(group: h5py.Group, name: str, values: ArrayLike) -> Any:
     array = np.asarray(values)
     if not array.size:

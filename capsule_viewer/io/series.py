@@ -1,21 +1,22 @@
-"""Writing a run as a .pvd series for ParaView."""
+"""Writing a run for ParaView: a .pvd series, or one VTKHDF file."""
 
-import re
-from pathlib import Path
-from xml.etree import ElementTree
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.base.work import Progress, in_parallel, silent
-from capsule_viewer.io.output import PathLike, checked_target, replacing
-from capsule_viewer.io.vtp import Snapshot, write_vtp
+from capsule_viewer.base.work import Progress, silent
+from capsule_viewer.io.labels import labels_for
+from capsule_viewer.io.output import PathLike, checked_target
+from capsule_viewer.io.writers.pvd import write_pvd
+from capsule_viewer.io.writers.stretch import Stretch
+from capsule_viewer.io.writers.vtkhdf import write_vtkhdf
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.run import Run
 
-PARAMETER_LABEL = "parameter:"
-SIGNATURE = "Written by Capsule Viewer"
-FRAME_NAME = re.compile(r"frame_\d{6}\.vtp")
+WRITERS = {".pvd": write_pvd, ".vtkhdf": write_vtkhdf}
 
 
 def save_series(
@@ -24,50 +25,37 @@ def save_series(
     channel: Channel | None = None,
     length: float | None = None,
     *,
+    fields: Mapping[str, NDArray[Any]] | None = None,
     progress: Progress = silent,
 ) -> None:
-    """Write NAME.pvd, and one .vtp a snapshot in the folder NAME_frames. Only our own series is replaced."""
-    index = checked_target(path, ".pvd")
-    folder = index.with_name(f"{index.stem}_frames")
-    _check_replaceable(index, folder)
-    labels = {PARAMETER_LABEL + name: value for name, value in run.parameters.items()}
-    labels["forecast_after"] = min(run.forecast_after, np.finfo(float).max)
-    labels |= {"channel_half_width": channel.half_width} if channel else {}
-    labels |= (
-        {"reference_length": length} if length and not (channel and channel.half_width == length) else {}
-    )
-    fields, files = dict(run.fields), [f"{folder.name}/frame_{n:06d}.vtp" for n in range(len(run.times))]
+    """Write the run with its own fields and any more `fields`, each (T, I, ...) or (T, F, ...).
 
-    def write(frame: int) -> None:
-        arrays = {name: values[frame] for name, values in fields.items()}
-        numbers = {name: np.array([value]) for name, value in labels.items()}
-        write_vtp(draft.parent / files[frame], Snapshot(run.positions[frame], run.triangles, arrays, numbers))
-
-    with replacing(index) as draft:
-        frames = draft.with_name(folder.name)
-        frames.mkdir()
-        list(in_parallel(write, range(len(files)), progress, "Writing snapshots"))
-        _write_index(draft, run, files)
-        if folder.exists():
-            folder.rename(draft.with_name("replaced"))
-        frames.rename(folder)
+    Only a series of ours is replaced.
+    """
+    target = checked_target(path, *WRITERS)
+    stretches, start = [], 0
+    for segment in run.segments:
+        more = {name: values[start : start + len(segment.times)] for name, values in (fields or {}).items()}
+        stretches.append(_stretch(segment, {**segment.fields, **more}))
+        start += len(segment.times)
+    WRITERS[target.suffix.lower()](target, stretches, labels_for(run, channel, length), progress)
 
 
-def _write_index(path: Path, run: Run, files: list[str]) -> None:
-    root = ElementTree.Element("VTKFile", type="Collection", version="1.0")
-    root.append(ElementTree.Comment(SIGNATURE))
-    collection = ElementTree.SubElement(root, "Collection")
-    for time, file in zip(run.times, files, strict=True):
-        ElementTree.SubElement(collection, "DataSet", timestep=f"{time:.15g}", file=file)
-    ElementTree.indent(root)
-    ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
-
-
-def _check_replaceable(index: Path, folder: Path) -> None:
-    way_out = "so it is kept. Choose another name."
-    if index.exists() and index.stat().st_size and SIGNATURE.encode() not in index.read_bytes():
-        raise InputError(f"{index} exists and was not written by Capsule Viewer, {way_out}")
-    if folder.exists() and not (
-        folder.is_dir() and all(FRAME_NAME.fullmatch(f.name) for f in folder.iterdir())
-    ):
-        raise InputError(f"{folder} holds other files than the snapshots of an earlier prediction, {way_out}")
+def _stretch(run: Run, fields: Mapping[str, NDArray[Any]]) -> Stretch:
+    stretch, snapshots = Stretch(run, {}, {}), len(run.times)
+    holders = {len(run.triangles): stretch.cell_data, run.positions.shape[1]: stretch.point_data}
+    for name, stored in fields.items():
+        values = np.asarray(stored)
+        if (
+            values.ndim < 2
+            or len(values) != snapshots
+            or values.shape[1] not in holders
+            or values.dtype.kind not in "fiub"
+        ):
+            raise InputError(
+                f"The field {name} has shape {values.shape}. "
+                "Give real numbers for each snapshot and each vertex or triangle."
+            )
+        values = values.view(np.uint8) if values.dtype == bool else values
+        holders[values.shape[1]][name] = values.reshape(*values.shape[:2], -1) if values.ndim > 3 else values
+    return stretch

@@ -46,6 +46,10 @@ class Table:
         keys = [name_key(name) for name in self.names]
         return next((keys.index(name_key(name)) for name in names if name_key(name) in keys), None)
 
+    def with_rows(self, rows: Sequence[int]) -> "Table":
+        texts, lines = [self._rows.texts[row] for row in rows], [self.lines[row] for row in rows]
+        return replace(self, _rows=replace(self._rows, texts=texts, lines=lines))
+
     def text(self, column: int) -> list[str]:
         return [_cell(self._rows.cells(row), self._places[column]) for row in range(len(self))]
 

@@ -38,6 +38,10 @@ class RunSource:
             name, run.parameters, run.times, triangles, len(rest), mean_radius(rest), partial(_same, run)
         )
 
+    @property
+    def span(self) -> str:
+        return f"{self.times[0]:g} to {self.times[-1]:g}" if len(self.times) > 1 else f"{self.times[0]:g}"
+
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Study:

@@ -1,0 +1,1 @@
+"""From a folder to its runs: their files, times and parameters, and what is odd about them."""

@@ -1,0 +1,77 @@
+"""One VTKHDF file of PolyData with time steps. Each mesh's triangles are stored once."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from capsule_viewer.base.errors import InputError
+from capsule_viewer.base.work import Progress
+from capsule_viewer.io.output import replacing
+from capsule_viewer.io.writers.stretch import SIGNATURE, Stretch
+
+TOPOLOGIES = ("Vertices", "Lines", "Polygons", "Strips")
+
+
+def write_vtkhdf(
+    path: Path, stretches: Sequence[Stretch], labels: Mapping[str, float], progress: Progress
+) -> None:
+    if path.exists() and path.stat().st_size and not _is_ours(path):
+        raise InputError(
+            f"{path} exists and was not written by Capsule Viewer, so it is kept. Choose another name."
+        )
+    runs = [each.run for each in stretches]
+    mesh = np.repeat(np.arange(len(runs)), [len(run.times) for run in runs])  # of each step
+    points, cells = np.array([[run.positions.shape[1], len(run.triangles)] for run in runs]).T
+    with replacing(path) as draft, h5py.File(draft, "w", track_order=True) as file:
+        file.attrs.update({"origin": SIGNATURE, **labels})
+        root = file.create_group("VTKHDF")
+        root.attrs.update(Version=(2, 0), Type=np.bytes_("PolyData"))
+        root["NumberOfPoints"] = points
+        for name in TOPOLOGIES:
+            counts = cells * (name == "Polygons")
+            root[f"{name}/NumberOfCells"], root[f"{name}/NumberOfConnectivityIds"] = counts, 3 * counts
+            root[f"{name}/Offsets"] = np.concatenate([3 * np.arange(count + 1) for count in counts])
+            root[f"{name}/Connectivity"] = np.concatenate(
+                [run.triangles[:n].ravel() for run, n in zip(runs, counts, strict=True)]
+            )
+        steps = root.create_group("Steps")
+        steps.attrs["NSteps"] = len(mesh)
+        steps["Values"] = np.concatenate([run.times for run in runs])
+        steps["PartOffsets"], steps["NumberOfParts"], steps["PointOffsets"] = (
+            mesh,
+            np.ones_like(mesh),
+            _starts(points[mesh]),
+        )
+        steps["CellOffsets"] = first_cells = np.outer(
+            _starts(cells)[mesh], [name == "Polygons" for name in TOPOLOGIES]
+        )
+        steps["ConnectivityIdOffsets"] = 3 * first_cells
+        arrays = {"Points": [run.positions for run in runs]}
+        for kind, sizes, holders in (
+            ("PointData", points, [each.point_data for each in stretches]),
+            ("CellData", cells, [each.cell_data for each in stretches]),
+        ):
+            for name in (name for name in holders[0] if all(name in holder for holder in holders)):
+                allowed = re.sub("[/.]", "_", name)
+                arrays[f"{kind}/{allowed}"] = [holder[name] for holder in holders]
+                steps[f"{kind}Offsets/{allowed}"] = _starts(sizes[mesh])
+        for done, (name, stacks) in enumerate(arrays.items()):
+            progress("Writing arrays", done, len(arrays))
+            rows = [stack.reshape(-1, *stack.shape[2:]) for stack in stacks]
+            root[name] = rows[0] if len(rows) == 1 else np.concatenate(rows)
+
+
+def _starts(sizes: NDArray[Any]) -> NDArray[Any]:
+    return sizes.cumsum() - sizes
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(OSError), h5py.File(path) as file:
+        return str(file.attrs.get("origin")) == SIGNATURE
+    return False

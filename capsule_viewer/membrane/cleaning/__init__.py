@@ -1,0 +1,1 @@
+"""From the meshes that a solver writes to one clean membrane, the same way in every snapshot."""

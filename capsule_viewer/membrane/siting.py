@@ -1,0 +1,69 @@
+"""Finding the channel of a wall mesh, and setting a channel around a capsule."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from capsule_viewer.base.arrays import Array, Indices, row_norms
+from capsule_viewer.base.errors import InputError
+from capsule_viewer.membrane.channel import AXES, Channel, Wall
+from capsule_viewer.membrane.run import Run, centroids
+
+STRAIGHT = 0.01  # of the half-width
+OVERLAP = 1.05  # a solver may let the membrane pass a little into the wall
+FAR_WALLS = 100
+
+
+def channel_of(vertices: Array, triangles: Indices) -> Channel | None:
+    """The straight duct that the wall is, else the wall itself in its box; None if it is flat."""
+    a, b, c = vertices[triangles.T]
+    normals = np.cross(b - a, c - a)
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    if not (high > low).all():
+        return None
+    facing = np.abs(normals).sum(axis=0)  # a duct shows least of itself along its axis
+    axis = np.lexsort([low - high, (facing / facing.sum()).round(3)])[0]
+    _, width, height = np.roll(high - low, -axis) / 2
+    even = abs(height - width) < STRAIGHT * width
+    box = Channel(width, None if even else height, axis=AXES[axis], centre=tuple((low + high) / 2))
+    sides = np.unique(triangles[np.abs(normals[:, axis]) < 0.9 * row_norms(normals)])
+    across = box.local(vertices[sides])[:, 1:] / [width, height]
+    level = np.abs(np.delete(normals, axis, axis=1)).min(axis=1).sum() < STRAIGHT * facing.sum()
+    if (
+        level
+        and np.allclose(np.abs(across).max(axis=1), 1, atol=STRAIGHT)
+        and np.sort(facing)[1] > STRAIGHT * facing.sum()
+    ):
+        return box
+    if even and np.ptp(radii := row_norms(across)) < 2 * STRAIGHT:
+        return replace(box, section="round", half_width=width * float(np.median(radii)))
+    return replace(box, wall=Wall(vertices, triangles))
+
+
+def sited(channel: Channel, run: Run, name: str) -> tuple[Channel, list[str]]:
+    """The channel, turned and moved to hold the run if it was left along x and at the origin; and notes."""
+    rest, notes = run.mesh_at(0)[0], []
+    travel = np.abs(centroids(run.mesh_at(-1)[0]) - centroids(rest))
+    if channel.axis == "x" and not channel.wall and travel[1:].max() > max(2 * travel[0], channel.half_width):
+        channel = replace(channel, axis=AXES[travel.argmax()])
+        notes.append(f"The capsule travels along {channel.axis}, so the channel is laid that way.")
+    room = np.array([channel.half_width, channel.half_height or channel.half_width])
+    reach = np.ptp(channel.local(rest)[:, 1:], axis=0) / 2
+    if (reach > OVERLAP * room).any():
+        raise InputError(
+            f"{name} reaches {reach.max():.3g} from its middle, but the channel is {channel.label}. "
+            "Give the channel in the units of the files, and along the flow (--channel-axis)."
+        )
+    if (np.abs(channel.local(rest)[:, 1:]) > OVERLAP * room).any():
+        if channel.wall or any(channel.centre):
+            notes.append(f"{name} starts outside the channel. Check the channel's centre.")
+        else:
+            channel = replace(channel, centre=tuple(centroids(rest)))
+            notes.append(
+                "The capsule starts off the origin, so the channel is centred on it (--channel-centre)."
+            )
+    if (FAR_WALLS * reach < room).all():
+        notes.append(
+            f"The channel is {room.min() / reach.max():.3g} times as wide as the capsule. Check its units."
+        )
+    return channel, notes
