@@ -34,12 +34,15 @@ if TYPE_CHECKING:
     from capsule_viewer.pipeline.settings import Settings as Settings
     from capsule_viewer.pipeline.validation import validate as validate
     from capsule_viewer.reduction.hosvd import hosvd as hosvd
+    from capsule_viewer.views.camera import Camera as Camera
     from capsule_viewer.views.display import Display as Display
+    from capsule_viewer.views.display import Mode as Mode
     from capsule_viewer.views.figures import save_figure as save_figure
     from capsule_viewer.views.picture import render as render
 
 __version__ = "0.1.0"
 _MODULES = {
+    "Camera": "views.camera",
     "Cancelled": "base.errors",
     "Channel": "membrane.channel",
     "Comparison": "pipeline.comparison",
@@ -47,6 +50,7 @@ _MODULES = {
     "ExtrapolationWarning": "base.errors",
     "InputError": "base.errors",
     "Material": "membrane.material",
+    "Mode": "views.display",
     "Model": "pipeline.model",
     "Run": "membrane.run",
     "Settings": "pipeline.settings",

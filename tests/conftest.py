@@ -89,13 +89,11 @@ def command(capfd, tmp_path, monkeypatch):
 def window(qtbot, qapp, tmp_path_factory):
     from PySide6.QtCore import QSettings
 
-    from capsule_viewer.gui.theme import apply_theme
     from capsule_viewer.gui.window import MainWindow
 
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("user"))
     )
-    apply_theme(qapp)
     window = MainWindow()
     qtbot.addWidget(window)
     with qtbot.waitExposed(window):
@@ -109,7 +107,7 @@ def settle(qtbot, window):
 
     def wait():
         for _ in range(2):  # a new layout redraws the plots
-            qtbot.waitUntil(lambda: not window.workspace.busy, timeout=90_000)
+            qtbot.waitUntil(lambda: not window.workspace.busy and window.viewport.up_to_date, timeout=90_000)
             qtbot.wait(10)
 
     return wait

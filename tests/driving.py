@@ -16,13 +16,27 @@ def type_into(qtbot, field, text):
     qtbot.keyClick(field, Qt.Key.Key_Return)
 
 
+def pick(qtbot, box, value):
+    """Open a list, and click the entry that has this value."""
+    index = box.model().index(box.findData(value), 0)
+    assert index.isValid(), value
+    box.showPopup()
+    box.view().scrollTo(index)
+    spot = box.view().visualRect(index).center()
+    qtbot.mouseClick(box.view().viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    assert box.currentIndex() == index.row() or not box.view().isVisible()
+
+
 def choose_file(action, path):
-    """Trigger an action, and answer its file dialog."""
+    """Trigger an action or a button, accept any options as they are, and answer the file dialog."""
 
     def answer():
         dialog = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        if field := dialog.findChild(QLineEdit, "fileNameEdit"):
+            field.setText(str(path))
+        else:
+            QTimer.singleShot(0, answer)
         dialog.accept()
 
     QTimer.singleShot(0, answer)
-    action.trigger()
+    (action.trigger if hasattr(action, "trigger") else action.click)()

@@ -4,12 +4,11 @@ import threading
 
 import numpy as np
 import pytest
-from driving import choose_file, click, type_into
+from driving import choose_file, click, pick, type_into
 from PIL import Image
 from PySide6.QtCore import Qt
 
 import capsule_viewer as cv
-from capsule_viewer.views.picture import save_picture
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def picture(window):
 
 
 def shape_on_screen(window):
-    points = np.array(window.viewport.scene.rom_pane.surface.mesh.points)
+    points = np.array(window.viewport.scene.panes[-1].stage.membranes[-1].points)
     return points - points.mean(axis=0)
 
 
@@ -43,8 +42,8 @@ def test_the_sample_plays_fom_against_rom(window, settle, qtbot):
 
 
 def test_the_rom_follows_the_controls(opened, settle, qtbot, model):
-    type_into(qtbot, opened.parameter_panel.controls["Ca"].field, "0.07")
-    qtbot.keyClick(opened.parameter_panel.controls["a_over_l"].slider, Qt.Key.Key_End)
+    type_into(qtbot, opened.study_panel.controls["Ca"].field, "0.07")
+    qtbot.keyClick(opened.study_panel.controls["a_over_l"].slider, Qt.Key.Key_End)
     qtbot.keyClick(opened.timeline.slider, Qt.Key.Key_End)
     settle()
     expected = model.predict({"Ca": 0.07, "a_over_l": 0.8}).positions[-1]
@@ -60,14 +59,6 @@ def test_clicking_the_error_plot_moves_the_time(opened, qtbot):
     assert opened.workspace.time == pytest.approx(4, abs=0.3)
 
 
-@pytest.mark.parametrize("switch", ["overlay", "error_colours", "follow"])
-def test_each_display_switch_changes_the_view(opened, settle, qtbot, switch):
-    before = picture(opened)
-    click(qtbot, getattr(opened.display_panel, switch))
-    settle()
-    assert (picture(opened) != before).mean() > 0.01
-
-
 def test_a_mode_is_laid_over_the_capsule(opened, settle, model):
     plain = shape_on_screen(opened)
     opened.display_panel.mode.setValue(2)
@@ -78,43 +69,31 @@ def test_a_mode_is_laid_over_the_capsule(opened, settle, model):
     np.testing.assert_allclose(shape_on_screen(opened) - plain, expected, atol=1e-6)
 
 
-def test_fitting_with_given_ranks_and_saving_the_model(opened, settle, qtbot, tmp_path):
-    click(qtbot, opened.model_panel.automatic)
+def test_given_ranks_and_saving_the_model(opened, settle, qtbot, tmp_path):
     for box in opened.model_panel.ranks:
-        box.setValue(2)
-    opened.model_panel.dynamics.setCurrentIndex(opened.model_panel.dynamics.findData("affine"))
-    click(qtbot, opened.model_panel.fit_button)
+        type_into(qtbot, box, "2")
+    pick(qtbot, opened.model_panel.dynamics, "affine")
     settle()
-    choose_file(opened.commands.save_model, tmp_path / "model.h5")
+    choose_file(opened.files.save_model, tmp_path / "model.h5")
+    settle()
     assert cv.load_model(tmp_path / "model.h5").settings == cv.Settings("affine", ranks=(2, 2, 2))
 
 
-def test_the_saved_picture_is_the_one_that_python_renders(opened, study, tmp_path):
+def test_the_exported_picture_is_the_one_that_python_renders(opened, settle, study, tmp_path):
     opened.workspace.seek(4)
-    choose_file(opened.commands.save_picture, tmp_path / "window.png")
+    choose_file(opened.files.picture, tmp_path / "window.png")
+    settle()
     cv.render(study, tmp_path / "python.png", time=4)
     saved, rendered = (np.array(Image.open(tmp_path / name), int) for name in ("window.png", "python.png"))
-    assert (abs(saved - rendered) > 40).mean() < 0.01
-
-
-def test_a_picture_keeps_the_window_s_camera(window, settle, model_file, tmp_path):
-    window.open(str(model_file))
-    settle()
-    window.viewport.scene.camera.Azimuth(40)
-    window.workspace.seek(8)
-    settle()
-    on_screen, scene = picture(window), window.viewport.scene
-    size = on_screen.shape[1::-1]
-    save_picture(tmp_path / "saved.png", window.workspace.subject, cv.Display(), 8, size, scene.view())
-    assert (abs(np.array(Image.open(tmp_path / "saved.png"), int) - on_screen) > 40).mean() < 0.01
+    assert (abs(saved - rendered) > 40).mean() < 0.001
 
 
 def test_open_a_model_and_then_a_folder(window, settle, model_file, study_folder):
-    choose_file(window.commands.open_file, model_file)
+    choose_file(window.files.open_file, model_file)
     settle()
     assert window.workspace.subject.rom
     assert not window.workspace.subject.fom
-    choose_file(window.commands.open_folder, study_folder)
+    choose_file(window.files.open_folder, study_folder)
     settle()
     assert window.workspace.subject.comparison
 

@@ -1,69 +1,107 @@
 """`capsule-viewer render`."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from typing import Any
 
-from capsule_viewer.base.errors import InputError
 from capsule_viewer.cli import options as shared
 from capsule_viewer.cli.console import progress_bar, tell
 from capsule_viewer.cli.model_options import add_settings, chosen_settings
 from capsule_viewer.io.model_file import load_model
 from capsule_viewer.io.output import checked_target
+from capsule_viewer.membrane.fields import FIELDS
+from capsule_viewer.membrane.material import LAWS, Material
 from capsule_viewer.membrane.study import Study
 from capsule_viewer.pipeline.fitting import fit
-from capsule_viewer.views.display import LAYOUTS, PICTURE_SIZE, PICTURE_SUFFIXES, Display, check_size
+from capsule_viewer.pipeline.settings import DYNAMICS
+from capsule_viewer.views.camera import VIEWS
+from capsule_viewer.views.display import LAYOUTS, MODE_STYLES, Display
+from capsule_viewer.views.output import FILMS, PICTURES, Output
+from capsule_viewer.views.style import THEMES
 
 
 def add_options(parser: ArgumentParser) -> None:
-    shared.add_study(parser)
+    parser.add_argument("study", metavar="STUDY or MODEL", help=f"{shared.STUDY_HELP}, or a model file")
+    shared.add_geometry(parser)
     shared.add_parameters(parser)
     shared.add_output(parser, "out.png")
     parser.add_argument("--model", help="a model file to show, in place of a new fit")
-    group = parser.add_argument_group("picture")
-    group.add_argument("--time", type=float, help="the time to show (default: the last)")
-    group.add_argument("--size", default="{}x{}".format(*PICTURE_SIZE), help="pixels (default: %(default)s)")
-    group.add_argument("--layout", choices=LAYOUTS, default=Display.layout, help="(default: %(default)s)")
-    group.add_argument("--whole-channel", action="store_true", help="show the whole path, not a close view")
-    group.add_argument("--no-error-colours", action="store_true", help="give the ROM a plain colour")
-    group.add_argument("--mode", type=int, help="lay this spatial mode over the capsule, counting from 1")
-    group.add_argument(
-        "--amplitude",
-        type=float,
-        default=Display.amplitude,
-        help="of the mode, over ℓ (default: %(default)s)",
-    )
+    parser.add_argument("--rival", metavar="DYNAMICS or MODEL", help="a second model to compare")
+    parser.add_argument("--time", type=float, help="the time to show (default: the last)")
+    parser.add_argument("--until", type=float, help="forecast to this time")
+    _add_display(parser.add_argument_group("view").add_argument)
+    add = parser.add_argument_group("picture (.png, .tif, .jpg) or film (.mp4, .gif)").add_argument
+    add("--size", type=_size, metavar="WxH", help="pixels (default: {}x{})".format(*Output.size))
+    add("--dpi", type=float, help="the printed resolution, at which text is 8 points high")
+    add("--transparent", action="store_true", help="no background, in a PNG or TIFF")
+    add("--no-plot", dest="plot", action="store_false", help="leave out the plot of ε(t)")
+    add("--over", help="what a film runs over: time (default), orbit, mode, or a parameter's name")
+    add("--frames", type=int, help="in a film (default: one for each snapshot, or 100)")
+    add("--fps", type=float, help=f"frames a second (default: {Output.fps:g})")
     add_settings(parser)
 
 
+def _add_display(add: Any) -> None:
+    add("--layout", choices=LAYOUTS, help=f"(default: {Display.layout})")
+    add("--colour", metavar="FIELD", help=f"error (default), none, solver:NAME, {', '.join(FIELDS)}")
+    add("--colour-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help="(default: from the whole run)")
+    add("--law", choices=LAWS, help=f"for tensions (default: {Material.law})")
+    add("--pre-inflation", dest="reference", type=float, metavar="RATIO", help="for tensions, such as 1.03")
+    add("--camera", choices=VIEWS, help="a standard view")
+    add("--whole-channel", dest="follow", action="store_false", help="show the whole path, not a close view")
+    add("--section", action="store_true", help="cut the capsule in its mid-plane")
+    add("--instants", type=float, nargs="+", metavar="T", help="show these times at once")
+    add("--no-walls", dest="walls", action="store_false", help="leave out the channel")
+    add("--edges", action="store_true", help="draw the triangles")
+    add("--mode", type=int, help="lay this spatial mode over the capsule, counting from 1")
+    add("--mode-style", choices=MODE_STYLES, help=f"(default: {Display.mode_style})")
+    add("--amplitude", type=float, help=f"of the mode, over ℓ (default: {Display.amplitude})")
+    add("--theme", choices=THEMES, help=f"(default: {Display.theme})")
+
+
 def run(options: Namespace) -> None:
-    target, size = checked_target(options.output, *PICTURE_SUFFIXES), _size(options.size)
+    target, output = checked_target(options.output, *PICTURES, *FILMS), Output(**_given(options, Output))
     at, settings = shared.chosen_parameters(options), chosen_settings(options)
-    display = Display(
-        options.layout,
-        not options.no_error_colours,
-        not options.whole_channel,
-        options.mode,
-        options.amplitude,
-    )
+    display = Display(**_given(options, Display), material=Material(**_given(options, Material)))
     with progress_bar() as progress:
         source = shared.opened(options.study, options, progress)
-        if isinstance(source, Study) and not options.model:
+        model = rival = None
+        if not isinstance(source, Study):
+            source = model = source.changed(**settings)
+        elif options.model:
+            model = load_model(options.model).changed(**settings)
+        elif display.layout != "fom":
             model = fit(source, progress=progress, **settings)
-        else:
-            model = load_model(options.model) if isinstance(source, Study) else source
-            model = model.with_dynamics(**{"dynamics": model.settings.dynamics, **settings})
-        from capsule_viewer.views.picture import render
+        if model and options.rival:
+            rival = (
+                model.changed(dynamics=options.rival)
+                if options.rival in DYNAMICS
+                else load_model(options.rival)
+            )
+        from capsule_viewer.views.picture import render  # slow to import, so bad options are refused first
 
-        shown = source if isinstance(source, Study) else model
+        times = {"time": options.time, "until": options.until}
         render(
-            shown, target, at, time=options.time, model=model, display=display, size=size, progress=progress
+            source,
+            target,
+            at,
+            model=model,
+            rival=rival,
+            display=display,
+            progress=progress,
+            **times,
+            **vars(output),
         )
-    tell(*model.notes, f"Wrote {target}.")
+    tell(*(model.notes if model else ()), f"Wrote {target}.")
+
+
+def _given(options: Namespace, kind: Any) -> dict[str, Any]:
+    values = {field.name: getattr(options, field.name, None) for field in fields(kind)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"(\d+)[xX×](\d+)", text)):
-        raise InputError(f"--size is {text!r}. Give WIDTHxHEIGHT, such as 1920x1080.")
-    size = int(match[1]), int(match[2])
-    check_size(size)
-    return size
+        raise ArgumentTypeError(f"{text!r} is not WIDTHxHEIGHT, such as 1920x1080")
+    return int(match[1]), int(match[2])

@@ -5,23 +5,23 @@ from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLocale, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QLocale, QObject, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFormLayout,
     QFrame,
-    QGridLayout,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QScrollArea,
     QSlider,
-    QVBoxLayout,
+    QSpinBox,
+    QStyle,
     QWidget,
 )
 
-SLIDER_STEPS = 1000
-SNAP_STEPS = 8
 HANDLE_WIDTH = 14
 EM = 13  # height of text in the 3D view and the plot
 
@@ -72,18 +72,43 @@ def to_image(pixels: NDArray[np.uint8]) -> QImage:
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBX8888).copy()
 
 
-class Section(QWidget):
-    """A heading above a form."""
+def check_box(text: str, tip: str) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setToolTip(tip)
+    return box
 
-    def __init__(self, heading: str) -> None:
+
+def whole_number(low: int, high: int, tip: str, lowest_means: str = "") -> QSpinBox:
+    """It reports a typed number only when it is complete."""
+    box = QSpinBox(minimum=low, maximum=high)
+    box.setToolTip(tip)
+    box.setKeyboardTracking(False)
+    box.setSpecialValueText(lowest_means)
+    box.setMinimumWidth(54)
+    return box
+
+
+def row(*widgets: QWidget) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    layout.setSpacing(4)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def select(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(box.findData(value))
+
+
+class Panel(QWidget):
+    """A form, at the top of a dock."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.form = QFormLayout()
+        self.form = QFormLayout(self)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.form.setContentsMargins(12, 6, 12, 6)
         self.form.setVerticalSpacing(5)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 4)
-        layout.addWidget(plain_label(heading, "heading"))
-        layout.addLayout(self.form)
 
 
 class NumberField(QLineEdit):
@@ -91,8 +116,9 @@ class NumberField(QLineEdit):
 
     entered = Signal()
 
-    def __init__(self, placeholder: str = "") -> None:
+    def __init__(self, placeholder: str = "", tip: str = "") -> None:
         super().__init__()
+        self.setToolTip(tip)
         self.setPlaceholderText(placeholder)
         self._value: float | None = None
         self.editingFinished.connect(self._finish)
@@ -117,62 +143,33 @@ class NumberField(QLineEdit):
 
 
 class Slider(QSlider):
-    """A horizontal slider with marks at the given positions."""
+    """A horizontal slider with `marks`, and a tint from the position `tinted_from` on."""
 
     def __init__(self, marks: Sequence[int] = ()) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.marks = marks
-        self.setMinimumHeight(26 if marks else 18)
+        self.marks, self.tinted_from = marks, np.inf
+        self.setMinimumHeight(24)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the track brings the handle there, ready to be dragged."""
+        if abs(event.position().x() - self._x(self.value())) > HANDLE_WIDTH / 2:
+            x, span = round(event.position().x() - HANDLE_WIDTH / 2), self.width() - HANDLE_WIDTH
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
+        super().mousePressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(QPen(self.palette().placeholderText().color(), 1))
+            painter.setPen(self.palette().placeholderText().color())
             for mark in self.marks:
-                x = round(HANDLE_WIDTH / 2 + (self.width() - HANDLE_WIDTH) * mark / self.maximum())
-                painter.drawLine(QPointF(x, self.height() - 4), QPointF(x, self.height()))
+                painter.drawLine(self._x(mark), self.height() - 3, self._x(mark), self.height())
+            if self.tinted_from < self.maximum():
+                left = self._x(self.tinted_from)
+                painter.setOpacity(0.25)
+                painter.fillRect(
+                    left, 3, self._x(self.maximum()) - left, self.height() - 6, self.palette().link()
+                )
         super().paintEvent(event)
 
-
-class ParameterControl(QWidget):
-    """A slider over the sampled values, which it marks and snaps to, and a field for any other value."""
-
-    changed = Signal(float)
-
-    def __init__(self, name: str, sampled: Sequence[float]) -> None:
-        super().__init__()
-        self._low, self._high = min(sampled), max(sampled)
-        self._sampled = {self._position(value): value for value in sampled}
-        self.slider, self.field = Slider(list(self._sampled)), NumberField()
-        self.slider.setRange(0, SLIDER_STEPS)
-        self.slider.setSingleStep(SNAP_STEPS + 2)
-        self.slider.setAccessibleName(name)
-        self.slider.setToolTip("The marks are the values that the solver ran")
-        self.field.setFixedWidth(90)
-        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setEnabled(self._high > self._low)
-        if self._high == self._low:
-            self.slider.hide()
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setVerticalSpacing(0)
-        layout.addWidget(plain_label(name, wrap=True), 0, 0)
-        layout.addWidget(self.field, 0, 1)
-        layout.addWidget(self.slider, 1, 0, 1, 2)
-        self.slider.valueChanged.connect(lambda position: self.changed.emit(self._value(position)))
-        self.field.entered.connect(lambda: self.changed.emit(self.field.value()))
-
-    def set_value(self, value: float) -> None:
-        self.field.set_value(value)
-        if not self.slider.isSliderDown():
-            with quietly(self.slider):
-                self.slider.setValue(self._position(value))
-
-    def _position(self, value: float) -> int:
-        return round(SLIDER_STEPS * float(np.interp(value, (self._low, self._high), (0, 1))))
-
-    def _value(self, position: int) -> float:
-        mark = min(self._sampled, key=lambda each: abs(each - position))
-        if abs(mark - position) <= SNAP_STEPS:
-            return self._sampled[mark]
-        step = (self._high - self._low) / SLIDER_STEPS
-        return round(self._low + position * step, -int(np.floor(np.log10(step))))
+    def _x(self, position: float) -> int:
+        share = (position - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        return round(HANDLE_WIDTH / 2 + (self.width() - HANDLE_WIDTH) * share)

@@ -1,9 +1,9 @@
 """Work on a background thread, where only the latest request counts."""
 
 import logging
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal, Slot
@@ -25,7 +25,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.busy = self._closed = False
-        self._latest = 0
+        self._latest, self._replaced = 0, Event()
         self._thread = ThreadPoolExecutor(1, "capsule-viewer")
         self._reported.connect(self._deliver)
 
@@ -35,30 +35,37 @@ class Worker(QObject):
         """Run `job` in the background after `pause` seconds, then `on_result` on the window's thread."""
         if self._closed:
             return
-        self._latest += 1
+        self._supersede()
         self._set_busy(True)
-        self._thread.submit(self._run, self._latest, job, on_result, pause)
+        self._thread.submit(self._run, self._latest, self._replaced, job, on_result, pause)
 
     def cancel(self) -> None:
-        self._latest += 1
+        self._supersede()
         self._set_busy(False)
 
-    def close(self) -> None:
-        """Cancel, and wait for the job to reach its next report of progress."""
+    def close(self, last: Callable[[], object] = lambda: None) -> None:
+        """Cancel, wait for the job to reach its next report of progress, and call `last` on the thread."""
         self.cancel()
-        self._closed = True
-        self._thread.shutdown(cancel_futures=True)
+        if not self._closed:
+            self._closed = True
+            self._thread.submit(last)
+            self._thread.shutdown()
 
-    def _run(self, number: int, job: Callable[[Progress], Any], on_result: Any, pause: float) -> None:
+    def _supersede(self) -> None:
+        self._replaced.set()
+        self._latest, self._replaced = self._latest + 1, Event()
+
+    def _run(
+        self, number: int, replaced: Event, job: Callable[[Progress], Any], on_result: Any, pause: float
+    ) -> None:
         def progress(stage: str, done: int, total: int) -> None:
-            if number != self._latest:
+            if replaced.is_set():
                 raise Cancelled
             self._reported.emit(number, None, (stage, done, total))
 
         try:
-            if number == self._latest and pause:
-                time.sleep(pause)
-            if number == self._latest:
+            if not replaced.wait(pause):
+                progress("Working", 0, 0)
                 self._reported.emit(number, on_result, job(progress))
         except Cancelled:
             pass

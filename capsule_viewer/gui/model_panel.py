@@ -1,81 +1,113 @@
-"""The choices of a fit, and what came of it."""
+"""The choices of a fit, and what came of it. Each change is shown at once."""
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QPushButton, QSpinBox
+from typing import Any
 
-from capsule_viewer.gui.controls import Section, plain_label, quietly
+from PySide6.QtWidgets import QPushButton
+
+from capsule_viewer.base.errors import InputError
+from capsule_viewer.gui.controls import (
+    NumberField,
+    Panel,
+    check_box,
+    choice,
+    plain_label,
+    quietly,
+    row,
+    select,
+    whole_number,
+)
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.pipeline.settings import DYNAMICS, Settings
 
 RANK_TIPS = ("K: spatial modes", "L: parameter modes", "M: time modes")
+KEPT = "kept"
+MOST = 9999
 
 
-class ModelPanel(Section):
+class ModelPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Model")
-        self._workspace = workspace
-        self.dynamics = QComboBox()
-        self.dynamics.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        for name, meaning in DYNAMICS.items():
-            self.dynamics.addItem(f"{name}: {meaning}", name)
-        self.automatic = QCheckBox("Automatic ranks")
-        self.automatic.setChecked(True)
-        self.ranks = [QSpinBox() for _ in RANK_TIPS]
+        super().__init__()
+        self._workspace, self._settings = workspace, Settings()
+        meanings = {f"{name}: {meaning}": name for name, meaning in DYNAMICS.items()}
+        self.dynamics = choice(meanings, "How the model steps through time")
+        self.ranks = [whole_number(1, MOST, tip) for tip in RANK_TIPS]
+        self.automatic = check_box(
+            "Automatic ranks", "The lowest ranks that keep the error within the tolerance"
+        )
+        self.centres = whole_number(0, MOST, "The number of kernel centres", "automatic")
+        self.sigma = NumberField("automatic", "The kernel's width, as a multiple of the largest ‖a‖")
+        self.rival = choice({"Nothing": None, "This model, kept as it is": KEPT, **meanings})
+        self.rival.setToolTip(
+            "A second model. To compare two ranks, keep this model and then change its rank"
+        )
         self.fit_button = QPushButton("Fit")
         self.summary = plain_label("", "muted", wrap=True)
-        ranks, actions = QHBoxLayout(), QHBoxLayout()
-        for box, tip in zip(self.ranks, RANK_TIPS, strict=True):
-            box.setToolTip(tip)
-            box.setPrefix(tip[0] + " ")
-            box.setMinimumWidth(60)
-            ranks.addWidget(box, 1)
-        actions.addWidget(self.automatic, 1)
-        actions.addWidget(self.fit_button)
         self.form.addRow("Dynamics", self.dynamics)
-        self.form.addRow("Ranks", ranks)
-        self.form.addRow(actions)
+        self.form.addRow("Ranks", row(*self.ranks))
+        self.form.addRow("", self.automatic)
+        self.form.addRow("Centres", self.centres)
+        self.form.addRow("Width σ", self.sigma)
+        self.form.addRow("Compare", self.rival)
         self.form.addRow(self.summary)
-        self.dynamics.activated.connect(self._fit)
-        self.fit_button.clicked.connect(self._fit)
-        self.automatic.toggled.connect(self._enable)
-        workspace.opened.connect(self._reset)
-        workspace.fitted.connect(self._describe)
-        workspace.fitter.busy_changed.connect(self._enable)
-        self._enable()
+        self.form.addRow(self.fit_button)
+        for box in self.ranks:
+            box.valueChanged.connect(lambda: self._set_ranks(automatic=False))
+        self.automatic.clicked.connect(self._set_ranks)
+        self.dynamics.activated.connect(lambda: self._change(dynamics=self.dynamics.currentData()))
+        self.centres.valueChanged.connect(lambda count: self._change(centres=count or Settings.centres))
+        self.sigma.entered.connect(lambda: self._change(sigma=self.sigma.value()))
+        self.rival.activated.connect(self._compare)
+        self.fit_button.clicked.connect(lambda: self._change())
+        workspace.opened.connect(self._describe)
+        workspace.fitter.busy_changed.connect(self._describe)
+        self._describe()
 
-    def _fit(self) -> None:
-        study, model = self._workspace.study, self._workspace.model
-        settings = (model.settings if model else Settings()).changed(dynamics=self.dynamics.currentData())
-        if study:
-            ranks = None if self.automatic.isChecked() else [box.value() for box in self.ranks]
-            settings = settings.changed(ranks=ranks)
-        self._workspace.fit(settings)
+    def _change(self, **choices: Any) -> None:
+        """Changes add up while the one before is still being fitted."""
+        try:
+            self._settings = self._settings.changed(**choices)
+        except InputError as error:
+            self._workspace.failed.emit(str(error))
+            self._describe()
+        else:
+            self._workspace.fit(self._settings)
 
-    def _reset(self) -> None:
-        if study := self._workspace.study:
-            limits = 3 * study.sources[0].vertices, len(study), max(len(each.times) for each in study.sources)
-            for box, limit in zip(self.ranks, limits, strict=True):
-                box.setRange(1, limit)
-        self.dynamics.setCurrentIndex(self.dynamics.findData(Settings.dynamics))
-        self.automatic.setChecked(True)
-        self._enable()
+    def _set_ranks(self, automatic: bool) -> None:
+        self._change(
+            ranks=None if automatic else [box.value() for box in self.ranks], ric=None, tolerance=None
+        )
+
+    def _compare(self) -> None:
+        chosen, settings = self.rival.currentData(), self._settings
+        self._workspace.compare_with(
+            chosen and (settings if chosen == KEPT else settings.changed(dynamics=chosen))
+        )
 
     def _describe(self) -> None:
-        if model := self._workspace.model:
-            with quietly(self.automatic):
-                self.automatic.setChecked(model.settings.ranks is None)
-            self.dynamics.setCurrentIndex(self.dynamics.findData(model.settings.dynamics))
-            for box, rank in zip(self.ranks, model.ranks, strict=True):
-                box.setMaximum(max(rank, box.maximum()))
+        workspace, model, rival = self._workspace, self._workspace.model, self._workspace.models.rival
+        self.setEnabled(bool(workspace.study or model))
+        self.form.setRowVisible(self.fit_button, not (model or workspace.fitter.busy))
+        for widget in (*self.ranks, self.automatic, self.rival):
+            widget.setEnabled(bool(model))
+        if model and workspace.fitter.busy:
+            return
+        if not (workspace.fitter.busy and self.sender() is workspace.fitter):
+            self._settings = model.settings if model else workspace.origin.settings or Settings()
+        settings = self._settings
+        select(self.dynamics, settings.dynamics)
+        self.automatic.setChecked(settings.ranks is None)
+        self.sigma.set_value(settings.sigma)
+        with quietly(self.centres, *self.ranks):
+            self.centres.setValue(settings.centres or 0)
+            for box, rank in zip(self.ranks, model.ranks if model else (0, 0, 0), strict=True):
+                box.setSpecialValueText("" if model else "–")
                 box.setValue(rank)
+        for widget in (self.centres, self.sigma):
+            self.form.setRowVisible(widget, settings.dynamics in ("kernel", "koopman"))
+        same = rival and rival.settings.dynamics == settings.dynamics
+        select(self.rival, KEPT if same else rival.settings.dynamics if rival else None)
+        if model:
             bound = f"ε ≤ {100 * model.errors.max():.2g} % of ℓ on every fitted run"
             self.summary.setText("\n".join([bound, *model.notes]))
-
-    def _enable(self) -> None:
-        study, model, busy = self._workspace.study, self._workspace.model, self._workspace.fitter.busy
-        self.dynamics.setEnabled(bool(study or model))
-        self.automatic.setEnabled(bool(study))
-        self.fit_button.setEnabled(bool(study))
-        for box in self.ranks:
-            box.setEnabled(bool(study) and not self.automatic.isChecked())
-        if not model:
-            self.summary.setText("" if not study else "Fitting…" if busy else "No model yet: press Fit.")
+        else:
+            self.summary.setText("Fitting…" if workspace.fitter.busy else "There is no model yet.")

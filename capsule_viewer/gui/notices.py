@@ -72,12 +72,10 @@ class Activity(QWidget):
             self.stage.setText(f"{stage}: {done} of {total}" if total > 1 else f"{stage}…")
             self.bar.setRange(0, total if total > 1 else 0)
             self.bar.setValue(done)
+            if self.isHidden() and not self._delay.isActive():
+                self._delay.start()
 
     def _follow(self) -> None:
         if not self._shown_worker():
             self._delay.stop()
             self.hide()
-        elif self.isHidden() and not self._delay.isActive():
-            self.stage.setText("Working…")
-            self.bar.setRange(0, 0)
-            self._delay.start()

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 from capsule_viewer.gui.controls import EM, to_image
 from capsule_viewer.gui.dialogs import file_to_save
 from capsule_viewer.gui.workspace import Workspace
-from capsule_viewer.views.figures import POINTS, Draw, Drawing, Frame, drawn, save_figure
-from capsule_viewer.views.style import THEMES
+from capsule_viewer.views.figures import Draw, Drawing, Frame, drawn, save_figure
+from capsule_viewer.views.style import POINTS, THEMES
 
 KINDS = "PDF (*.pdf);;SVG (*.svg);;PNG (*.png);;The numbers (*.csv)"
 PAUSE = 0.06  # seconds without a change before drawing starts

@@ -1,93 +1,122 @@
 """The open study, and the parameters to show."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.gui.controls import NumberField, ParameterControl, Section, plain_label
+from capsule_viewer.gui.controls import NumberField, Panel, choice, plain_label, row
+from capsule_viewer.gui.parameter_control import ParameterControl
+from capsule_viewer.gui.parameter_plane import ParameterPlane
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 
+NAME_WIDTH = 80
+MOST_NOTES = 6
 
-class StudyPanel(Section):
+
+class StudyPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Study")
-        self._workspace = workspace
-        self.summary = plain_label("Nothing is open.", "muted", wrap=True)
-        self.half_width = NumberField("no channel")
-        self.half_width.setToolTip("Draws a square channel along x, and sets ℓ")
-        self.half_width.setEnabled(False)
-        self.form.addRow(self.summary)
-        self.form.addRow("Channel half-width", self.half_width)
-        self.half_width.entered.connect(self._set_channel)
-        workspace.opened.connect(self._describe)
-
-    def _describe(self) -> None:
-        study, model = self._workspace.study, self._workspace.model
-        if study:
-            counts = [len(source.times) for source in study.sources]
-            snapshots = f"{min(counts)} to " * (min(counts) < max(counts)) + f"{max(counts)} snapshots"
-            what = f"{_runs(len(study))} of {snapshots}, {study.sources[0].vertices} vertices"
-        elif model:
-            what = f"A model of {_runs(len(model.end_times))}, {model.vertices} vertices"
-        if shown := study or model:
-            self.summary.setText(f"{what}\nℓ = {shown.length:g}, {shown.length_origin}")
-            self.half_width.set_value(shown.channel.half_width if shown.channel else None)
-            self.half_width.setEnabled(bool(study))
-
-    def _set_channel(self) -> None:
-        try:
-            value = self.half_width.value()
-            self._workspace.set_channel(None if value is None else Channel(value))
-        except InputError as error:
-            self._workspace.failed.emit(str(error))
-            self._describe()
-
-
-class ParameterPanel(Section):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Parameters")
+        super().__init__()
         self._workspace = workspace
         self._samples: list[Parameters] = []
         self.controls: dict[str, ParameterControl] = {}
-        self.runs = QComboBox()
+        self.summary, self.notes = (
+            plain_label("Nothing is open.", "muted", True),
+            plain_label("", "warning", True),
+        )
+        self.half_width = NumberField(
+            "no channel", "The channel's half-width, which draws its walls and sets ℓ"
+        )
+        self.plane = ParameterPlane(workspace)
+        self.up, self.across = choice({}, "Up the plane"), choice({}, "Across the plane")
+        self.runs = choice({}, "Go to one of the solver's runs, where the error is known")
         self.runs.setPlaceholderText("None at these parameters")
-        self.runs.setToolTip("Go to one of the solver's runs, where the error is known")
-        self.runs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._holder = QVBoxLayout(holder := QWidget())
-        self._holder.setContentsMargins(0, 0, 0, 0)
-        self.form.addRow(holder)
+        self._axes, self._caption = (
+            row(self.up, plain_label("against"), self.across),
+            plain_label("", "muted", True),
+        )
+        self._caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self._sliders = QFormLayout(holder := QWidget())
+        self._sliders.setContentsMargins(0, 0, 0, 0)
+        self._sliders.setVerticalSpacing(3)
+        for whole_row in (self.summary, self._caption, self._axes, self.plane, holder):
+            self.form.addRow(whole_row)
         self.form.addRow("Run", self.runs)
+        self.form.addRow("Half-width", self.half_width)
+        self.form.addRow(self.notes)
+        self._show_plane(0)
+        self.setEnabled(False)
+        self.half_width.entered.connect(self._set_channel)
         self.runs.activated.connect(lambda index: workspace.move_to(self._samples[index]))
+        self.up.activated.connect(self._choose_plane)
+        self.across.activated.connect(self._choose_plane)
         workspace.opened.connect(self._rebuild)
         workspace.moved.connect(self._follow)
+        workspace.shown.connect(self._describe)
+        workspace.failed.connect(self._describe)
 
     def _rebuild(self) -> None:
         study, model = self._workspace.study, self._workspace.model
+        self.runs.clear()
         if study:
             self._samples = [source.parameters for source in study.sources]
-            labels = [source.parameters.label or Path(source.name).name for source in study.sources]
+            self.runs.addItems(
+                [source.parameters.label or Path(source.name).name for source in study.sources]
+            )
         elif model:
             self._samples = [model.space.sample(index) for index in range(len(model.end_times))]
-            labels = [sample.label for sample in self._samples]
-        self.runs.clear()
-        self.runs.addItems(labels)
-        for control in self.controls.values():
-            control.hide()
-            control.deleteLater()
-        self.controls = {
-            name: ParameterControl(name, np.unique([sample[name] for sample in self._samples]).tolist())
-            for name in self._samples[0]
-        }
+            self.runs.addItems([sample.label for sample in self._samples])
+        while self._sliders.rowCount():
+            self._sliders.removeRow(0)
+        values = {name: sorted({sample[name] for sample in self._samples}) for name in self._samples[0]}
+        self.controls = {name: ParameterControl(name, sampled) for name, sampled in values.items()}
         for name, control in self.controls.items():
             control.changed.connect(partial(self._move, name))
-            self._holder.addWidget(control)
-        self.setVisible(bool(self.controls))
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+            self._sliders.addRow(plain_label(short), control)
+        varied = [name for name, sampled in values.items() if len(sampled) > 1]
+        for index, box in enumerate((self.across, self.up)):
+            box.clear()
+            box.addItems(varied)
+            box.setCurrentIndex(index)
+        self._show_plane(len(varied))
+        self.setEnabled(True)
         self._follow()
+
+    def _show_plane(self, varied: int) -> None:
+        self.form.setRowVisible(self.plane, varied >= 2)
+        self.form.setRowVisible(self._caption, varied == 2)
+        self.form.setRowVisible(self._axes, varied > 2)
+        if varied >= 2:
+            self._choose_plane()
+
+    def _choose_plane(self) -> None:
+        self.plane.show_samples(self._samples, self.across.currentText(), self.up.currentText())
+        self._caption.setText(f"{self.up.currentText()} against {self.across.currentText()}")
+
+    def _describe(self) -> None:
+        study, model, subject = self._workspace.study, self._workspace.model, self._workspace.subject
+        if not (subject and (shown := study or model)):
+            return
+        runs = f"{len(self._samples)} run" + "s" * (len(self._samples) != 1)
+        if study:
+            counts = [len(source.times) for source in study.sources]
+            snapshots = f"{min(counts)} to " * (min(counts) < max(counts)) + f"{max(counts)} snapshots"
+            what = f"{runs}, {snapshots}, {study.sources[0].vertices} vertices"
+        elif model:
+            what = f"A model of {runs}, {model.vertices} vertices"
+        self.summary.setText(f"{what}\nℓ = {shown.length:g}, {shown.length_origin}")
+        self.half_width.set_value(shown.channel.half_width if shown.channel else None)
+        self.half_width.setEnabled(bool(study))
+        notes = [*(subject.fom.notes if subject.fom else ()), *getattr(study, "notes", ())]
+        more = [f"And {len(notes) - MOST_NOTES} more: see `capsule-viewer info`."] * (len(notes) > MOST_NOTES)
+        self.notes.setText("\n".join(notes[:MOST_NOTES] + more))
+        self.form.setRowVisible(self.notes, bool(notes))
 
     def _move(self, name: str, value: float) -> None:
         self._workspace.move_to({**self._workspace.parameters, name: value})
@@ -96,10 +125,15 @@ class ParameterPanel(Section):
         at = self._workspace.parameters
         for name, control in self.controls.items():
             control.set_value(at[name])
-        self.runs.setCurrentIndex(
-            next((n for n, sample in enumerate(self._samples) if sample.includes(at)), -1)
-        )
+        self.runs.setCurrentIndex(next((n for n, each in enumerate(self._samples) if each.includes(at)), -1))
 
-
-def _runs(count: int) -> str:
-    return f"{count} run" + "s" * (count != 1)
+    def _set_channel(self) -> None:
+        """The channel sets ℓ, so the study is opened and fitted again."""
+        session, study, value = self._workspace.session(), self._workspace.study, self.half_width.value()
+        known = study.channel if study else None
+        try:
+            channel = None if value is None else replace(known, half_width=value) if known else Channel(value)
+        except InputError as error:
+            self._workspace.failed.emit(str(error))
+        else:
+            self._workspace.open(replace(session, channel=channel, docks=""))

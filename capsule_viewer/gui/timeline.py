@@ -5,11 +5,12 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.gui.controls import Slider, choice, quietly
+from capsule_viewer.gui.controls import NumberField, Slider, choice, plain_label, quietly
 from capsule_viewer.gui.workspace import Workspace
 
-SECONDS_PER_RUN = 6.0
+SECONDS_PER_RUN = 5.0
 TICK_MS = 8
+END_TIP = "A time past the solver's record, to which the model forecasts. That part of the slider is tinted"
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4)
 
 
@@ -32,14 +33,22 @@ class Timeline(QWidget):
         self.slider.setAccessibleName("Time")
         self.speed = choice({f"{speed:g}×": speed for speed in SPEEDS}, "Playback speed")
         self.speed.setCurrentIndex(SPEEDS.index(1))
+        self.clock, self.end = NumberField(tip="Go to a time"), NumberField("end", END_TIP)
+        for field in (self.clock, self.end):
+            field.setFixedWidth(64)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 5, 8, 3)
-        for widget in (self.play_button, self.speed, self.slider):
-            layout.addWidget(widget, int(widget is self.slider))
+        for widget in (self.play_button, self.speed, plain_label("t"), self.clock):
+            layout.addWidget(widget)
+        layout.addWidget(self.slider, 1)
+        layout.addWidget(plain_label("Forecast to"))
+        layout.addWidget(self.end)
+        self.clock.entered.connect(self._go_to_clock)
+        self.end.entered.connect(lambda: workspace.forecast_to(self.end.value()))
         self.play_button.toggled.connect(self._play)
         self.slider.valueChanged.connect(lambda frame: workspace.seek(self._times.item(frame)))
         self._timer.timeout.connect(self._advance)
-        workspace.shown.connect(self._follow)
+        workspace.shown.connect(self._take_times)
         workspace.time_changed.connect(self._follow)
 
     def step(self, frames: int) -> None:
@@ -49,18 +58,34 @@ class Timeline(QWidget):
     def pause(self) -> None:
         self.play_button.setChecked(False)
 
-    def _follow(self) -> None:
+    def _take_times(self) -> None:
         if subject := self._workspace.subject:
-            self._times, self._played = subject.times, self._workspace.time
+            self._times = subject.times
             with quietly(self.slider):
                 self.slider.setMaximum(len(self._times) - 1)
-                self.slider.setValue(int(np.searchsorted(self._times, self._played)))
+            self.slider.tinted_from = int(np.searchsorted(self._times, subject.run.forecast_after)) - 1
+            self.slider.update()
+            self.end.set_value(self._workspace.until)
+            self.end.setPlaceholderText(f"{self._times[-1]:.6g}")
+            self.end.setEnabled(bool(subject.model))
             self.setEnabled(True)
+            self._follow()
+
+    def _follow(self) -> None:
+        self._played = self._workspace.time
+        self.clock.set_value(self._played)
+        with quietly(self.slider):
+            self.slider.setValue(int(np.searchsorted(self._times, self._played)))
+
+    def _go_to_clock(self) -> None:
+        self._workspace.seek(self.clock.value() or 0)
+        self._follow()
 
     def _play(self, playing: bool) -> None:
         self.play_button.setText("Pause" if playing else "Play")
         self._clock.start()
         if playing:
+            self._workspace.change_display(instants=())
             self._timer.start()
         else:
             self._timer.stop()

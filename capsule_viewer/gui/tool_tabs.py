@@ -26,7 +26,6 @@ class ToolTabs(QTabWidget):
             QVBoxLayout(page := QWidget()).setContentsMargins(0, 0, 0, 0)
             self.addTab(page, name.replace("_", " ").capitalize())
         self.currentChanged.connect(self._prepare)
-        self.open(FIRST)
 
     def open(self, name: str) -> Tool:
         index = self.names.index(name)

@@ -1,54 +1,151 @@
 """The 3D view."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 from pyvistaqt import QtInteractor
 
+from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import EM
-from capsule_viewer.views.display import Display
-from capsule_viewer.views.scene import PLOTTER_OPTIONS, Scene
-from capsule_viewer.views.subject import Subject
+from capsule_viewer.gui.workspace import Workspace
+from capsule_viewer.views.scene import Scene, plotter_options
+from capsule_viewer.views.style import THEMES
+from capsule_viewer.views.subject import Moment
+
+REST_MS = 250  # without a change, before the view is drawn again with smooth edges
+PERIOD, TICK_MS = 2.0, 30  # of an oscillating mode
+DEGREES_PER_PIXEL, CLICK_PIXELS = 0.4, 4
+SOFTWARE = ("llvmpipe", "softpipe", "Software", "GDI Generic", "Basic Render", "SwiftShader")
+TIP = "Drag to turn, Shift-drag to move, scroll to zoom. Click the membrane for a vertex's history."
+HINT = "Drop a solver's folder here, or choose File > Open folder."
 
 
 class Viewport(QWidget):
-    """Changes that arrive together are drawn once."""
+    """Changes that arrive together are drawn once. The mouse changes the display's camera, not VTK's."""
 
-    def __init__(self) -> None:
+    picked = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.plotter = QtInteractor(self, auto_update=False, multi_samples=0, **PLOTTER_OPTIONS)
+        self._workspace = workspace
+        self.plotter = QtInteractor(self, auto_update=False, multi_samples=0, **plotter_options())
         self.plotter.setAcceptDrops(False)
-        self.plotter.setMinimumSize(480, 260)
-        self.plotter.installEventFilter(self)
+        self.plotter.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # VTK's keys would quit, or switch to stereo
         self.scene = Scene(self.plotter)
         self.frames_drawn = 0
-        self._wanted: tuple[Subject, Display, float] | None = None
-        self._pending = QTimer(self, singleShot=True, interval=0)
-        self._pending.timeout.connect(self._draw)
+        self._has_graphics_card: bool | None = None
+        self._stopped = self._dragged = False
+        self._pressed = QPointF()
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._beat = QTimer(self, interval=TICK_MS)
+        self._soon.timeout.connect(self._draw)
+        self._beat.timeout.connect(self._outdate)
+        self._rest.timeout.connect(self._smooth)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.plotter)
+        self.setMinimumSize(360, 200)
+        self.setStatusTip(TIP)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        for signal in (
+            workspace.shown,
+            workspace.glimpsed,
+            workspace.time_changed,
+            workspace.display_changed,
+        ):
+            signal.connect(self._outdate)
 
-    def present(self, subject: Subject, display: Display, time: float) -> None:
-        self._wanted = subject, display, time
-        self._pending.start()
+    @property
+    def up_to_date(self) -> bool:
+        return self._beat.isActive() or not self._soon.isActive()
 
-    def reset_view(self) -> None:
-        self.scene.reset_view()
-        self._pending.start()
+    @property
+    def at_rest(self) -> bool:
+        return not (self._soon.isActive() or self._rest.isActive())
 
     def stop(self) -> None:
-        self._pending.stop()
-        self._wanted = None
+        self._stopped = True
+        for timer in (self._soon, self._rest, self._beat):
+            timer.stop()
         self.plotter.close()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._pending.start()
-        # VTK's own keys would quit, or switch to wireframe or stereo, with no menu to undo it.
-        return event.type() in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease)
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._outdate()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._outdate()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed, self._dragged = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        step, display = event.position() - self._pressed, self._workspace.display
+        if not (self._dragged or step.manhattanLength() > CLICK_PIXELS):
+            return
+        self._pressed, self._dragged = event.position(), True
+        if event.buttons() == Qt.MouseButton.LeftButton and not (event.modifiers() or display.section):
+            camera = display.eye.turned(-DEGREES_PER_PIXEL * step.x(), DEGREES_PER_PIXEL * step.y())
+        else:
+            shift = np.array([step.x(), -step.y()]) * self.devicePixelRatioF() / self.scene.pixels_per_length
+            camera = replace(display.eye, pan=tuple((display.eye.pan + shift).round(5)))
+        self._workspace.change_display(camera=camera)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
+            ratio, spot = self.devicePixelRatioF(), event.position()
+            vertex = self.scene.vertex_at(ratio * spot.x(), ratio * (self.height() - spot.y()))
+            self._workspace.change_display(vertex=vertex)
+            if vertex is not None:
+                self.picked.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        camera = self._workspace.display.eye
+        zoom = round(camera.zoom * 1.001 ** event.angleDelta().y(), 4)
+        self._workspace.change_display(camera=replace(camera, zoom=zoom))
+
+    def _outdate(self) -> None:
+        if self._stopped:
+            return
+        display = self._workspace.display
+        self._soon.start()
+        if not (display.mode and display.oscillate):
+            self._beat.stop()
+        elif not self._beat.isActive():
+            self._beat.start()
 
     def _draw(self) -> None:
-        if self._wanted:
-            self.scene.show(*self._wanted, EM * self.devicePixelRatioF())
-            self.plotter.render()
-            self.frames_drawn += 1
+        workspace, em = self._workspace, EM * self.devicePixelRatioF()
+        display = workspace.display
+        phase = 2 * np.pi * perf_counter() / PERIOD * display.oscillate
+        try:
+            if subject := workspace.in_view:
+                self.scene.show(Moment(subject, display, workspace.time, phase), em)
+            else:
+                self.scene.say("" if workspace.fitter.busy else HINT, em, THEMES[display.theme])
+        except InputError as error:
+            self.scene.say(str(error), em, THEMES[display.theme])
+        self._render(smooth=bool(self._has_graphics_card))
+        self.frames_drawn += 1
+        self._rest.start()
+
+    def _smooth(self) -> None:
+        """In software, smooth edges take three times as long, so they wait until nothing else goes on."""
+        if self._workspace.busy:
+            self._rest.start()
+        elif not self._has_graphics_card:
+            self._render(smooth=True)
+        if self._has_graphics_card is None and self.plotter.isValid():
+            report = self.plotter.render_window.ReportCapabilities()
+            self._has_graphics_card = not any(name in report for name in SOFTWARE)
+
+    def _render(self, smooth: bool) -> None:
+        self.scene.set_smooth(smooth)
+        self.plotter.render()

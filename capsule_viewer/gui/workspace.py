@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,47 +10,61 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.base.work import Progress, in_parallel
+from capsule_viewer.base.work import Progress
 from capsule_viewer.gui.jobs import Worker
-from capsule_viewer.io.loading import open_any
-from capsule_viewer.membrane.channel import Channel
+from capsule_viewer.gui.tasks import Models, Opened, Request, fitted_models, open_session
 from capsule_viewer.membrane.parameters import Parameters
-from capsule_viewer.membrane.run import Run
-from capsule_viewer.membrane.study import RunSource, Study
+from capsule_viewer.membrane.study import Study
 from capsule_viewer.membrane.timing import nearest_frames
-from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.settings import Settings
-from capsule_viewer.pipeline.space import central_sample
 from capsule_viewer.views.display import Display, Mode
-from capsule_viewer.views.subject import Subject, predicted
+from capsule_viewer.views.session import Session
+from capsule_viewer.views.subject import Subject
+
+DRAG_PAUSE = 0.15  # seconds of rest before the whole run is predicted and measured
 
 
 class Workspace(QObject):
-    """Three workers, so that the ROM follows a control while a run is read or a model is fitted."""
+    """gui/tools/__init__.py lists what a tool may use."""
 
-    opened = Signal()
-    fitted = Signal()
-    moved = Signal()
-    shown = Signal()
-    time_changed = Signal()
-    display_changed = Signal()
-    failed = Signal(str)
-    saved = Signal(str)
+    opened, fitted, moved, shown = Signal(), Signal(), Signal(), Signal()
+    glimpsed = Signal()
+    time_changed, display_changed = Signal(), Signal()
+    failed, saved = Signal(str), Signal(str)
     cancellable_added = Signal(Worker)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.name = ""
+        self.origin = Session("")  # as it was opened
         self.study: Study | None = None
-        self.model: Model | None = None
+        self.models = Models()
         self.subject: Subject | None = None
-        self.parameters = Parameters()
-        self.time, self.display = 0.0, Display()
+        self.parameters, self.display = Parameters(), Display()
+        self.time = self._wanted_time = 0.0
+        self.until: float | None = None
         self.workers: list[Worker] = []
-        self.fitter, self.reader, self.exporter, self._predictor = (self.add_worker() for _ in range(4))
-        self._fom: tuple[RunSource, Run] | None = None
-        self._outdated = False
+        self.fitter, self.reader, self.exporter = (self.add_worker() for _ in range(3))
+        self._answered: Request | None = None
+        self._glimpse: Subject | None = None
+        self._glimpsed_for: object = None
+        self._glimpser = self.add_worker()
+        for signal in (self.moved, self.fitted, self.time_changed, self.display_changed):
+            signal.connect(self._take_a_glimpse)
+        self.reader.failed.connect(lambda: self.until is not None and self.forecast_to(None))
+
+    @property
+    def model(self) -> Model | None:
+        return self.models.shown
+
+    @property
+    def in_view(self) -> Subject | None:
+        """While `subject` lags behind the controls, a glimpse of what it will be."""
+        return self._glimpse or self.subject
+
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self.workers)
 
     def add_worker(self, cancellable: bool = False) -> Worker:
         """A thread that reports its errors, and ends with the window. A cancellable one shows progress."""
@@ -60,13 +74,37 @@ class Workspace(QObject):
             self.cancellable_added.emit(worker)
         return worker
 
+    def open(self, session: Session) -> None:
+        """What is open stays until the new study's first run has been read."""
+        self.fitter.start(partial(open_session, session), self._take_opened)
+
+    def session(self) -> Session:
+        settings, rival = (model.settings if model else None for model in (self.model, self.models.rival))
+        now: dict[str, Any] = {"time": self.time, "until": self.until, "display": self.display}
+        return replace(self.origin, settings=settings, rival=rival, at=self.parameters, **now)
+
+    def fit(self, settings: Settings | None) -> None:
+        self._fit(settings, self.session().rival)
+
+    def compare_with(self, rival: Settings | None) -> None:
+        self._fit(self.session().settings, rival)
+
+    def move_to(self, parameters: Mapping[str, float]) -> None:
+        self.parameters = Parameters(parameters)
+        self.moved.emit()
+        self._refresh(DRAG_PAUSE)
+
+    def forecast_to(self, until: float | None) -> None:
+        self.until = until
+        self._refresh()
+
     def seek(self, time: float) -> None:
         """Go to the nearest snapshot."""
+        before, self._wanted_time = self.time, time
         if self.subject:
-            before, times = self.time, self.subject.times
-            self.time = float(times[nearest_frames(times, np.array(time))])
-            if self.time != before:
-                self.time_changed.emit()
+            self.time = self.subject.times.item(nearest_frames(self.subject.times, np.array(time)))
+        if self.time != before:
+            self.time_changed.emit()
 
     def change_display(self, **changes: Any) -> None:
         try:
@@ -75,9 +113,10 @@ class Workspace(QObject):
             self.failed.emit(str(error))
         self.display_changed.emit()
 
-    def animate(self, shape: ArrayLike | None, label: str = "Mode") -> None:
+    def animate(self, shape: ArrayLike | None, label: str = "mode") -> None:
         """Oscillate a real or complex mode (I, 3) on the membrane. None ends it."""
-        self.change_display(mode=None if shape is None else Mode(np.asarray(shape), label), oscillate=True)
+        mode = None if shape is None else Mode(np.asarray(shape), label)
+        self.change_display(mode=mode, oscillate=bool(mode))
 
     def export(self, path: str, write: Callable[[Progress], object]) -> None:
         if self.exporter.busy:
@@ -85,48 +124,17 @@ class Workspace(QObject):
         else:
             self.exporter.start(write, lambda _: self.saved.emit(path))
 
+    def request(self) -> Request:
+        return Request(self.study, self.models, self.parameters, self.until)
+
+    def subject_job(self) -> Callable[[Progress], Subject]:
+        """A job that gives the subject of the controls as they are now, which `subject` may lag behind."""
+        request, subject = self.request(), self.subject
+        return (lambda _: subject) if subject and not self.lagging else partial(request.subject, subject)
+
     @property
-    def busy(self) -> bool:
-        return any(worker.busy for worker in self.workers)
-
-    def open(self, name: str, channel: Channel | None = None, length: float | None = None) -> None:
-        """What is open stays until the new study's first run has been read."""
-
-        def read(progress: Progress) -> tuple[Study | Model, Run | None]:
-            progress(f"Opening {Path(name).name}", 0, 0)
-            found = open_any(name, channel, length, progress=progress)
-            if isinstance(found, Model):
-                return found, None
-            return found, _read(found.sources[central_sample(found.samples)], progress)
-
-        self.fitter.start(read, lambda result: self._take(name, *result))
-
-    def fit(self, settings: Settings) -> None:
-        """Fit the study. Other dynamics need no new decomposition, and so work on a model alone too."""
-        study, model = self.study, self.model
-        if model and model.settings.truncation == settings.truncation:
-            self.fitter.start(lambda _: _with_errors(replace(model, settings=settings)), self._take_model)
-        elif study:
-            self.fitter.start(
-                lambda report: _with_errors(fit(study, settings, progress=report)), self._take_model
-            )
-
-    def set_channel(self, channel: Channel | None) -> None:
-        """The channel sets ℓ, so the model is fitted again."""
-        if self.study and channel != self.study.channel:
-            settings = self.model.settings if self.model else Settings()
-            self.study, self.model = Study(self.study.sources, channel, self.study.given_length), None
-            self.opened.emit()
-            self._refresh()
-            self.fit(settings)
-
-    def move_to(self, parameters: Mapping[str, float]) -> None:
-        self.parameters = Parameters(parameters)
-        self.moved.emit()
-        if self._predictor.busy:
-            self._outdated = True  # cancelling would show nothing for as long as a drag lasts
-        else:
-            self._refresh()
+    def lagging(self) -> bool:
+        return self._answered != self.request()
 
     def close(self) -> None:
         for worker in self.workers:
@@ -134,62 +142,50 @@ class Workspace(QObject):
         for worker in self.workers:
             worker.close()
 
-    def _take(self, name: str, found: Study | Model, fom: Run | None) -> None:
-        self.name, self.study, self.model, self._fom = name, None, None, None
-        if isinstance(found, Model):
-            self.model, self.parameters = found, found.space.central()
-        elif fom:
-            source = found.sources[central_sample(found.samples)]
-            self.study, self.parameters, self._fom = found, source.parameters, (source, fom)
-        self.opened.emit()
-        self._refresh()
-        self.fit(self.model.settings if self.model else Settings())
+    def _fit(self, settings: Settings | None, rival: Settings | None) -> None:
+        job = partial(fitted_models, self.study, self.models, settings, rival)
+        self.fitter.start(job, self._take_models)
 
-    def _take_model(self, model: Model) -> None:
-        self.model = model
+    def _take_opened(self, opened: Opened) -> None:
+        self.reader.cancel()
+        self.origin, self.study, self.models, self.subject = opened
+        self.parameters, self.until = Parameters(self.origin.at), self.origin.until
+        self.display, self._wanted_time = self.origin.display, self.origin.time
+        self._answered = self.request()
+        self.opened.emit()
+        self.display_changed.emit()
+        self._show(self.request(), opened.subject)
+        self._fit(self.origin.settings, self.origin.rival)
+
+    def _take_models(self, models: Models) -> None:
+        self.models = models
+        if self.model and isinstance(self.display.mode, int):
+            self.change_display(mode=min(self.display.mode, *(each.ranks[0] for each in models if each)))
         self.fitted.emit()
         self._refresh()
 
-    def _refresh(self) -> None:
-        self._outdated = False
-        model, study, at = self.model, self.study, self.parameters
-        self.reader.cancel()
-        if model:
-            self._predictor.start(lambda _: predicted(model, study, at), self._take_prediction)
-        elif study:
-            self._predictor.cancel()
-            self._take_prediction(Subject(study.length, study.channel))
+    def _refresh(self, pause: float = 0) -> None:
+        request = self.request()
+        self.reader.start(partial(request.subject, self.subject), partial(self._show, request), pause)
 
-    def _take_prediction(self, subject: Subject) -> None:
-        """Show it beside the run that is at hand, until the right one has been read and measured."""
-        self._show(replace(subject, fom=self._fom[1] if self._fom else None))
-        if self._outdated:
-            self._refresh()
-        elif self.study:
-            source, cached = self.study.sources[self.study.nearest(self.parameters)], self._fom
+    def _take_a_glimpse(self) -> None:
+        """One at a time, so that a drag shows each as it comes, and ends on the latest."""
+        whole, (model, rival, _), at = self.subject, self.models, self.parameters
+        times = self.display.instants or (self.time,)
+        if not (whole and whole.rom and model and self.lagging) or self._glimpser.busy:
+            return
+        self._glimpsed_for = self.models, at, times
+        self._glimpser.start(lambda _: whole.glimpse(model, rival, at, times), self._show_glimpse)
 
-            def measure(progress: Progress) -> Subject:
-                fom = cached[1] if cached and cached[0] is source else _read(source, progress)
-                return subject.against(fom, progress)
+    def _show_glimpse(self, glimpse: Subject) -> None:
+        self._glimpser.cancel()
+        self._glimpse = glimpse
+        self.glimpsed.emit()
+        if self._glimpsed_for != (self.models, self.parameters, self.display.instants or (self.time,)):
+            self._take_a_glimpse()
 
-            self.reader.start(measure, lambda measured: self._take_measured(source, measured))
-
-    def _take_measured(self, source: RunSource, subject: Subject) -> None:
-        self._fom = (source, subject.fom) if subject.fom else None
-        self._show(subject)
-
-    def _show(self, subject: Subject) -> None:
-        self.subject = subject
-        self.seek(self.time)
+    def _show(self, request: Request, subject: Subject) -> None:
+        self._glimpser.cancel()
+        self.subject, self._answered, self._glimpse = subject, request, None
+        self.seek(self._wanted_time)
         self.shown.emit()
-
-
-def _read(source: RunSource, progress: Progress) -> Run:
-    [run] = in_parallel(lambda each: each.read(), [source], progress, f"Reading {Path(source.name).name}")
-    return run
-
-
-def _with_errors(model: Model) -> Model:
-    """The model, with its errors computed here so that the window's thread need not."""
-    _ = model.errors
-    return model

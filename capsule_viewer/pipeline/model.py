@@ -110,9 +110,6 @@ class Model(StudySummary):
         same_modes = settings.truncation == self.settings.truncation
         return replace(self, settings=settings) if same_modes else refitted(self, settings)
 
-    def with_dynamics(self, dynamics: str, **choices: Any) -> "Model":
-        return self.changed(dynamics=dynamics, **choices)
-
     @cached_property
     def errors(self) -> Array:
         """For each fitted run, an upper bound on its worst ε(t), (J,)."""

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from capsule_viewer.base.errors import positive_number
 from capsule_viewer.io.output import PathLike, checked_target, replacing
 from capsule_viewer.io.table import write_csv
-from capsule_viewer.views.style import SEQUENTIAL, Theme, theme_named
+from capsule_viewer.views.style import POINTS, SEQUENTIAL, Theme, theme_named
 
 if TYPE_CHECKING:  # matplotlib is imported late, so that the window shows first
     from matplotlib.axes import Axes
@@ -28,7 +28,6 @@ if TYPE_CHECKING:  # matplotlib is imported late, so that the window shows first
 
 FIGURE_SUFFIXES = (".pdf", ".svg", ".png", ".tif", ".tiff", ".csv")
 COLUMN, PAGE = (3.4, 2.5), (7.0, 2.8)  # inches: one column of a journal, and both
-POINTS = 8.0
 TIME = "time"
 _drawing = RLock()  # matplotlib's settings are global
 

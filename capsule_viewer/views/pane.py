@@ -1,75 +1,165 @@
-"""One viewport of a scene: a capsule in its channel, with a heading and a colour scale."""
+"""Drawing the capsules of one pane."""
 
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
-import pyvista as pv
 
-from capsule_viewer.base.arrays import Array
-from capsule_viewer.views.actors import Membrane, Walls
-from capsule_viewer.views.display import MUTED, PAPER
-from capsule_viewer.views.lettering import CENTRE, LEFT, RIGHT, add_colour_bar, add_gutter, add_text
+from capsule_viewer.base.arrays import Array, Indices, row_norms
+from capsule_viewer.membrane.fields import marks
+from capsule_viewer.membrane.run import centroids
+from capsule_viewer.membrane.section import section
+from capsule_viewer.views.colouring import Scale, values_at
+from capsule_viewer.views.display import Display, Mode
+from capsule_viewer.views.framing import Framing
+from capsule_viewer.views.layers import Layer
+from capsule_viewer.views.lettering import SMALL, Phrase
+from capsule_viewer.views.mode_overlay import arrows, displacement
+from capsule_viewer.views.overlay import CENTRE
+from capsule_viewer.views.stage import Surface
+from capsule_viewer.views.subject import Subject, frame_at
+from capsule_viewer.views.ticks import numeral
+from capsule_viewer.views.tile import Tile
+
+MARKED = ("tension_min", "tension_max", "compression")
+GREY, DARK, PEAK = "#aab2bd", "#1f2933", "#e8175d"
+GHOST = 0.3  # opacity
+DOT_SPACING = 0.7
 
 
+@dataclass
 class Pane:
-    def __init__(self, renderer: Any) -> None:
-        self.renderer = renderer
-        renderer.set_background(PAPER)
-        self.walls = Walls(renderer)
-        self.surface = Membrane(renderer, specular=0.12, specular_power=25)
-        self.net = Membrane(renderer, style="wireframe", lighting=False)
-        self.ghost = Membrane(renderer, opacity=0.3)
-        self.gutter = add_gutter(renderer)
-        self.title, self.caption = add_text(renderer, bold=True), add_text(renderer, MUTED)
-        self.clock, self.legend = add_text(renderer, align=RIGHT), add_text(renderer, align=CENTRE)
-        self.scale_ends = add_text(renderer, align=LEFT), add_text(renderer, align=RIGHT)
-        self.colours, self._colour_map = pv.LookupTable(), ""
-        self._bar = add_colour_bar(renderer, self.colours)
+    """Drawing fills `values`, which are the coloured ones, and `remarks`."""
 
-    def clear(self) -> None:
-        for part in (self.walls, self.surface, self.net, self.ghost):
-            part.hide()
-        for actor in (self.title, self.caption, self.clock, self.legend, *self.scale_ends, self._bar):
-            actor.VisibilityOff()
+    tile: Tile
+    framing: Framing
+    subject: Subject
+    display: Display
+    layers: list[Layer]
+    scale: Scale | None
+    mode: Mode | None
+    phase: float
+    values: list[Array] = field(default_factory=list)
+    remarks: list[Phrase] = field(default_factory=list)
 
-    def write(self, title: str, caption: str, clock: str) -> None:
-        _set_texts((self.title, self.caption, self.clock), (title, caption, clock))
+    def draw(self, time: float) -> None:
+        """An instant that the next would hide is translucent."""
+        layer, times = self.layers[0], self.display.instants or (time,)
+        pairs = zip(times, self.framing.offsets, strict=True)
+        shown = [(t, offset) for t, offset in pairs if frame_at(layer.run, t) is not None]
+        centres = np.reshape([centroids(self._mesh(layer, *each)[0]) for each in shown], (-1, 3))
+        gaps = [*row_norms(np.diff(centres, axis=0)), np.inf]
+        for each, gap in zip(shown, gaps, strict=False):
+            if self.display.section:
+                self._draw_sections(*each)
+            else:
+                self._draw_capsule(*each, GHOST if gap < self.subject.extents[1] else 1)
+        if self.display.instants:
+            self._label([layer.run.times[frame_at(layer.run, t)].item() for t, _ in shown], centres)
 
-    def paint(self, values: Array, largest: float, signed: bool, legend: str) -> None:
-        """Colour the surface by fractions of ℓ, shown as percentages on a scale with round ends."""
-        colour_map, top = "coolwarm" if signed else "magma_r", _rounded_up(100 * largest)
-        if colour_map != self._colour_map:
-            self.colours.cmap = self._colour_map = colour_map
-        self.colours.scalar_range = (-top if signed else 0, top)
-        self.surface.paint(100 * values, self.colours)
-        ends = (f"{end:g}".replace("-", "−") for end in self.colours.scalar_range)
-        _set_texts((self.legend, *self.scale_ends), (legend, *ends))
-        self._bar.VisibilityOn()
+    def _mesh(self, layer: Layer, time: float, offset: Array) -> tuple[Array, Indices]:
+        vertices, triangles = layer.run.mesh_at(frame_at(layer.run, time) or 0)
+        return self.subject.placed(vertices) + offset, triangles
 
-    def arrange(self, viewport: tuple[float, ...], em: float, pixels_per_point: float) -> None:
-        """Place the pane, and its lettering for text `em` pixels high."""
-        self.renderer.SetViewport(viewport)
-        width, height = self.renderer.GetSize()
-        for actor, size, x, y in (
-            (self.title, 1.2, em, height - em),
-            (self.caption, 1.0, em, height - 2.8 * em),
-            (self.clock, 1.0, width - em, height - 1.1 * em),
-            (self.legend, 0.9, width - 8 * em, 4.2 * em),
-            (self.scale_ends[0], 0.85, width - 15 * em, 1.6 * em),
-            (self.scale_ends[1], 0.85, width - em, 1.6 * em),
-        ):
-            actor.GetTextProperty().SetFontSize(round(size * em / pixels_per_point))
-            actor.SetPosition(round(x), round(y))
-        self._bar.GetPositionCoordinate().SetValue(width - 15 * em, 2 * em)
-        self._bar.GetPosition2Coordinate().SetValue(14 * em, 0.8 * em)
+    def _present(self, time: float) -> list[Layer]:
+        return [layer for layer in self.layers if frame_at(layer.run, time) is not None]
+
+    def _colour(self, layer: Layer) -> str:
+        return GREY if layer.elsewhere else self.tile.overlay.theme.series[layer.series]
+
+    def _displacement(self, mode: Mode, points: Array) -> Array:
+        factor = self.display.amplitude * np.exp(1j * self.phase)
+        return displacement(self.subject, mode, len(points), factor)
+
+    def _draw_capsule(self, time: float, offset: Array, opacity: float) -> None:
+        display, layer = self.display, self.layers[0]
+        frame, values = frame_at(layer.run, time) or 0, None
+        surface = self.tile.stage.membrane(*self._mesh(layer, time, offset))
+        if self.mode:
+            surface, values = self._draw_mode(surface, self.mode)
+        elif self.scale:
+            values = values_at(layer, frame, display.colour, display.material, self.subject.length)
+            if display.colour in MARKED:
+                self._mark_tensions(surface, frame, offset)
+        surface.paint(self._colour(layer), opacity)
+        if values is not None and self.scale:
+            surface.colour_by(values, self.scale)
+            self.values.append(values)
+        points = surface.points
+        for other in self._present(time)[1:]:
+            self._net(*self._mesh(other, time, offset), self._colour(other) if other.model else DARK)
+        if display.edges:
+            self._net(points, surface.triangles, DARK)
+        if display.vertex is not None and display.vertex < len(points):
+            self._mark(surface, points[display.vertex], DARK)
+
+    def _draw_mode(self, surface: Surface, mode: Mode) -> tuple[Surface, Array | None]:
+        """Returns the surface to colour, and the outward displacement to colour it by."""
+        stage, points = self.tile.stage, surface.points
+        vectors = self._displacement(mode, points)
+        outward = np.einsum("ij,ij->i", vectors, surface.normals)
+        if self.display.mode_style == "arrows":
+            stage.arrows(*arrows(points, vectors, outward), self.tile.overlay.theme.ink)
+            return surface, None
+        if self.display.mode_style == "deformation":
+            surface.paint(GREY, GHOST)
+            surface = stage.membrane(points + vectors, surface.triangles)
+        return surface, 100 * outward
+
+    def _mark_tensions(self, surface: Surface, frame: int, offset: Array) -> None:
+        compressed, peak, tension = marks(self.layers[0].run, frame, self.display.material)
+        if compressed.any():
+            self._net(surface.points, surface.triangles[compressed], DARK)
+        if tension > 1e-9:
+            self._mark(surface, self.subject.placed(peak) + offset, PEAK)
+            if not self.display.instants:
+                self.remarks.append((f"● peak tension {tension:.3g} Gs", PEAK))
+
+    def _net(self, points: Array, triangles: Indices, colour: str) -> None:
+        project, width = self.framing.projection, self.tile.overlay.em / 20
+        lift = (1.5 * width + 1) / project.scale * project.axes[2]  # clear of the surface
+        self.tile.stage.net(points + lift, triangles, colour, width)
+
+    def _mark(self, surface: Surface, point: Array, colour: str) -> None:
+        """A dot, or a ring if the point is on the far side."""
+        overlay, project = self.tile.overlay, self.framing.projection
+        if surface.normals[row_norms(surface.points - point).argmin()] @ project.axes[2] >= 0:
+            overlay.dots(project(point), 0.45, "white")
+            overlay.dots(project(point), 0.33, colour)
+        else:
+            overlay.ring(project(point), 0.44, "white")
+            overlay.ring(project(point), 0.32, colour)
+
+    def _draw_sections(self, time: float, offset: Array) -> None:
+        overlay = self.tile.overlay
+        for layer in self._present(time):
+            points, triangles = self._mesh(layer, time, offset)
+            if self.mode and layer is self.layers[0]:
+                points = points + self._displacement(self.mode, points)
+            segments = self.framing.projection(section(points, triangles, centroids(points), (0, 0, 1)))
+            if not len(segments):
+                continue
+            if layer.model or len(self.layers) == 1:
+                overlay.lines(segments, self._colour(layer), 0.16 if layer.series < 2 else 0.1)
+            else:
+                overlay.dots(_spaced(segments[:, 0], DOT_SPACING * overlay.em), 0.17, self._colour(layer))
+
+    def _label(self, times: list[float], centres: Array) -> None:
+        """Each instant's time, under its capsule, moved right where it would cover the one before."""
+        overlay, project, free = self.tile.overlay, self.framing.projection, -np.inf
+        drop = project.scale * abs(project.axes[1, 1:]) @ self.framing.half[1:] + 0.7 * overlay.em
+        for time, (x, y, _) in sorted(zip(times, project(centres), strict=True), key=lambda pair: pair[1][0]):
+            text = f"t = {numeral(time, 4)}"
+            half = overlay.text_width(text, SMALL) / 2
+            x = max(x, free + half)
+            overlay.text(text, x, max(y - drop, overlay.em / 2), overlay.theme.ink, CENTRE, SMALL)
+            free = x + half + 0.6 * overlay.em
 
 
-def _set_texts(actors: tuple[Any, ...], texts: tuple[str, ...]) -> None:
-    for actor, text in zip(actors, texts, strict=True):
-        actor.SetInput(text)
-        actor.SetVisibility(bool(text))
-
-
-def _rounded_up(value: float) -> float:
-    unit = 10 ** np.floor(np.log10(max(value, 1e-12)))
-    return float(unit * max(1, np.ceil(value / unit - 1e-9)))
+def _spaced(points: Array, distance: float) -> Array:
+    """Some of the points of an outline, at least `distance` apart."""
+    offsets = points - points.mean(axis=0)
+    points, kept = points[np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()], []
+    while len(points):
+        kept.append(points[0])
+        points = points[row_norms(points - points[0]) > distance]
+    return np.array(kept)

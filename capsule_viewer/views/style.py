@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from capsule_viewer.base.errors import InputError
 
 SEQUENTIAL, DIVERGING = "viridis", "coolwarm"  # matplotlib's names
+POINTS = 8.0  # the size of text in print
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""Work in another process. Off-screen rendering needs one, since VTK draws only on a main thread."""
+
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import get_context
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from capsule_viewer.base.errors import Cancelled, InputError
+from capsule_viewer.base.work import POLL_SECONDS, Progress
+
+Result = TypeVar("Result")
+_line: dict[str, Any] = {}  # in the child: its ends of the line to the parent
+
+
+def in_child(job: Callable[..., Result], progress: Progress) -> Result:
+    """Return `job(progress=...)`. A cancelled job tidies up before this returns."""
+    context = get_context("spawn")
+    reports, stop = context.SimpleQueue(), context.Event()
+    with ProcessPoolExecutor(1, context, _connect, (reports, stop)) as pool:
+        future, report = pool.submit(_run, cloudpickle.dumps(job)), ("Starting", 0, 0)
+        try:
+            while not wait([future], POLL_SECONDS).done:
+                while not reports.empty():
+                    report = reports.get()
+                progress(*report)
+            return future.result()
+        except BrokenProcessPool as error:
+            raise InputError("The export stopped, perhaps for want of memory. Try a smaller size.") from error
+        finally:
+            stop.set()
+
+
+def _connect(reports: Any, stop: Any) -> None:
+    _line.update(reports=reports, stop=stop)
+
+
+def _run(job: bytes) -> Any:
+    def progress(stage: str, done: int, total: int) -> None:
+        if _line["stop"].is_set():
+            raise Cancelled
+        _line["reports"].put((stage, done, total))
+
+    progress("Starting", 0, 0)
+    return cloudpickle.loads(job)(progress=progress)
