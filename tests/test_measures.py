@@ -89,6 +89,14 @@ def test_tank_treading_in_any_plane(order, period):
     assert found.overall["steady_time"] == 0
 
 
+@pytest.mark.parametrize(("velocity", "shears"), [([0, 0, 2], False), ([2, 0, 0], True), ([0, 2, 0], True)])
+def test_a_capsule_that_turns_as_it_travels(velocity, shears):
+    run = synthetic.tank_treading()
+    found = cv.measure(synthetic.changed(run, positions=run.positions + run.times[:, None, None] * velocity))
+    np.testing.assert_allclose(found["velocity"], 2)
+    assert ("tank_treading_period" in found.overall) == shears
+
+
 def test_tumbling_is_neither_tank_treading_nor_steady():
     points, triangles = synthetic.sphere()
     positions = [points * [1.4, 0.7, 1] @ turn_about_z(-50 * time) for time in synthetic.TIMES]

@@ -10,7 +10,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.channel import AXES, Channel
 from capsule_viewer.membrane.run import Run, centroids, mean_radius
 
-LEAST_TRAVEL = 0.1  # in radii
+LEAST_TRAVEL = 0.1  # in radii; one radius where the membrane turns, which sways the vertices' mean
 LEAST_SPIN = 0.1  # radians over the whole run
 ALONG_AN_AXIS = np.cos(np.radians(15))
 PROBES = 16
@@ -34,27 +34,27 @@ class Flow:
 
 
 def flow_of(run: Run, channel: Channel | None = None, plane: str | None = None) -> Flow:
-    """By the given `plane`, such as "xz"; else by the channel, the membrane's turning or its travel."""
+    """By the given `plane`, such as "xz"; else by the channel, the capsule's travel or its turning."""
     first, last = run.mesh_at(0)[0], run.mesh_at(len(run.times) - 1)[0]
     travel = centroids(last) - centroids(first)
-    travels = np.linalg.norm(travel) > LEAST_TRAVEL * mean_radius(first)
     shear = _shear_plane(run)
+    travels = np.linalg.norm(travel) > (1 if shear and not channel else LEAST_TRAVEL) * mean_radius(first)
     if plane is not None:
         along, across, origin = *_plane_axes(plane), "as given"
     elif channel:
-        along, across, _ = channel.turned(np.eye(3)).T
-        origin = "the channel's axis"
-        if shear and abs(along @ shear[0]) == 1:
-            across = shear[1]
-    elif shear:
-        along, across, origin = *shear, "from the membrane's turning"
+        along, across, origin = *channel.turned(np.eye(3)).T[:2], "the channel's axis"
     elif travels:
         along, across, origin = *_travel_axes(travel), "from the capsule's travel"
+    elif shear:
+        along, across, origin = *shear, "from the membrane's turning"
     else:
         along, across, origin = *_plane_axes("xy"), "assumed"
-    if travels and along @ travel < 0 and (channel or not shear):
+    shears = shear is not None and abs(along @ sum(shear)) == 1  # a roll about the flow's axis is no shear
+    if shear and shears and plane is None:
+        across = sum(shear) - along
+    if travels and along @ travel < 0 and (channel or not shears):
         along = -along
-    return Flow(np.array([along, across, np.cross(along, across)]), origin, shear is not None)
+    return Flow(np.array([along, across, np.cross(along, across)]), origin, bool(shears))
 
 
 def _plane_axes(plane: str) -> tuple[Array, Array]:
