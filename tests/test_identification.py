@@ -44,6 +44,19 @@ def test_the_stated_deviation_is_the_real_one(model):
         assert 0.7 < np.sqrt(np.mean(scores**2)) < 1.25
 
 
+@pytest.mark.parametrize("noise", [0, 0.005])
+def test_the_deviation_covers_the_error_of_a_model_of_few_runs(noise):
+    study = cv.sample_study()
+
+    def at(ca):
+        return study[study.nearest({"Ca": ca, "a_over_l": 0.75})]
+
+    model = cv.fit(cv.Study(map(at, (0.03, 0.08, 0.14)), study.channel))
+    for ca in (0.04, 0.05, 0.1, 0.12):
+        found = cv.identify(model, outline_of(at(ca), noise=noise))
+        assert abs(found.parameters["Ca"] - ca) < 3 * found.uncertainty["Ca"] < 0.3 * ca
+
+
 def test_neither_order_nor_origin_nor_direction_nor_tilt_nor_unit_matters(model):
     turn = np.array([[np.cos(0.07), np.sin(0.07)], [-np.sin(0.07), np.cos(0.07)]])
     outline = in_pixels(OUTLINE[::-1] * [-1, 1] @ turn)

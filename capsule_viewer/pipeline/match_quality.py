@@ -7,11 +7,14 @@ import numpy as np
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.pipeline.matching import MOST_TILT, Match, rms
 from capsule_viewer.pipeline.steady_shapes import SteadyShapes
+from capsule_viewer.reduction.interpolant import COVERAGE
 
 HARMONICS = 8  # gaps that vary more slowly around the outline are a difference of shape, and not noise
 SIGNIFICANT = 3.0  # their power over that of noise; chance exceeds it once in a thousand outlines
 WAVES_IN_AN_ERROR = 4  # a difference of shape lies in about this many, and the parameters absorb one more
 MODEL_ERROR = 5e-5  # of ℓ: the least error that a model's section is taken to have
+# From the model's likely bound to a typical error, to its part along the normal, to one wave of that:
+SHOWN = 1 / (COVERAGE * np.sqrt(3 * WAVES_IN_AN_ERROR))
 EARLIER = 0.8  # of the time: the shape then shows how much it is still changing
 FEWEST_POINTS = 16
 WIDEST_HOLE = np.radians(200)
@@ -39,7 +42,8 @@ def quality(shapes: SteadyShapes, outline: Array, match: Match, steady: bool) ->
     placed, gaps, count = match.placed(outline), match.gaps(shapes, outline), len(match.point)
     jacobian = match.jacobian(shapes, outline)
     variance, shape_misfit = _scatter(gaps, _bearings(placed), jacobian)
-    variance += len(gaps) * MODEL_ERROR**2
+    estimate = shapes.run(match.point, [shapes.time]).aligned_error_estimate[0]
+    variance += len(gaps) * max(MODEL_ERROR, SHOWN * estimate) ** 2
     widest = np.append(np.ones(count + 2), MOST_TILT)  # what is known without the outline
     covariance = np.linalg.inv(jacobian.T @ jacobian / variance + np.diag(widest**-2))
     drift = np.zeros(count)

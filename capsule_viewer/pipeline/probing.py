@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.base.errors import ExtrapolationWarning, InputError, finite_number
 from capsule_viewer.membrane.flow import Flow, flow_of
-from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.timing import typical_step
 from capsule_viewer.pipeline.model import Model
+from capsule_viewer.pipeline.prediction import Prediction
 from capsule_viewer.pipeline.space import varying
 
 FEW_TIMES = 64
@@ -25,7 +25,7 @@ def varied_names(model: Model) -> list[str]:
     ]
 
 
-def probe(model: Model, parameters: Mapping[str, float], times: ArrayLike) -> Run:
+def probe(model: Model, parameters: Mapping[str, float], times: ArrayLike) -> Prediction:
     """A prediction with no warning outside the samples, since the caller judges where it ends up."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ExtrapolationWarning)

@@ -12,6 +12,7 @@ from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.topology import topology
 from capsule_viewer.pipeline.model import Model
+from capsule_viewer.pipeline.prediction import Prediction
 from capsule_viewer.pipeline.probing import chosen_time, model_flow, probe, varied_names
 
 
@@ -36,7 +37,7 @@ class SteadyShapes:
         sought = dict(zip(self.names, self.low + self.span * point, strict=True))
         return self.model.space.complete({**sought, **self.known})
 
-    def run(self, point: Array, times: ArrayLike) -> Run:
+    def run(self, point: Array, times: ArrayLike) -> Prediction:
         return probe(self.model, self.parameters(point), times)
 
     def contour(self, point: Array) -> Contour:

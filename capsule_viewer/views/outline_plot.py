@@ -52,7 +52,8 @@ def micrograph_beside(outline: PathLike) -> Path | None:
 def draw_match(
     found: Identification, micrograph: Micrograph | None, figure: "FigureBase"
 ) -> dict[str, Array]:
-    axes = figure.add_subplot(aspect="equal", xlabel="x", ylabel="y")
+    axes = figure.add_subplot(xlabel="x (the outline's unit)", ylabel="y")
+    axes.set_aspect("equal", anchor="E")
     if micrograph:
         height, width = micrograph.pixel_size * np.array(micrograph.pixels.shape[:2])
         axes.imshow(micrograph.pixels, "gray", extent=(0, width, height, 0))
