@@ -1,0 +1,99 @@
+"""Accuracy and time of the measures and of identification: python benchmarks/measures.py
+
+It uses the solver's runs between the samples, and in shear, from ../shared/study.
+With --cpu, times are the processor's, which suits a busy machine.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import capsule_viewer as cv
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.dont_write_bytecode = True
+sys.path += [str(ROOT.parent / "shared" / "study"), str(ROOT / "tests")]
+import study as reference  # noqa: E402
+from outlines import outline_of  # noqa: E402
+
+NOISE, TRIALS = 0.005, 50
+
+
+def processor_time():
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
+clock = processor_time if "--cpu" in sys.argv else time.perf_counter
+
+
+def timed(work, *arguments, **options):
+    start = clock()
+    return work(*arguments, **options), clock() - start
+
+
+def with_vtk(run):
+    """Volume and area alone, as a pyvista script gets them."""
+    import pyvista as pv
+
+    mesh = pv.PolyData.from_regular_faces(run.positions[0].copy(), run.triangles.copy())
+    for points in run.positions:
+        mesh.points[:] = points
+        _ = mesh.volume, mesh.area
+
+
+model, runs = cv.fit(cv.sample_study()), [cv.Run(*run) for run in reference.runs("check")]
+print(f"All measures of {runs[0]}: {min(timed(cv.measure, runs[0])[1] for _ in range(3)):.2f} s")
+print(f"  volume and area alone with pyvista: {min(timed(with_vtk, runs[0])[1] for _ in range(3)):.2f} s")
+print(f"  tensions: {timed(cv.tensions, runs[0])[1]:.2f} s")
+for name in ("peak_tension", "steady_time"):
+    print(f"Map of {name}: {timed(cv.measure_map, model, name)[1]:.1f} s")
+for run in reference.runs("shear"):
+    print(f"Taylor deformation at {run.parameters}: {cv.measure(cv.Run(*run))['taylor'][-1]:.3f}")
+
+scores, seconds = [], []
+for number, run in enumerate(runs):
+    fom, rom = (cv.measure(each)["peak_tension"] for each in (run, model.predict(run.parameters, run.times)))
+    truth = np.array(list(run.parameters.values()))
+    clean = np.abs(np.array(list(cv.identify(model, outline_of(run)).parameters.values())) / truth - 1)
+    for trial in range(TRIALS):
+        outline = outline_of(run, noise=NOISE, seed=number * TRIALS + trial) * [(-1) ** trial, 1]
+        found, taken = timed(cv.identify, model, outline)
+        deviations = np.array(list(found.uncertainty.values()))
+        errors = np.array(list(found.parameters.values())) - truth
+        scores.append(errors / deviations if found.determined else [np.inf, np.inf])
+        seconds.append(taken)
+    print(
+        f"{run.parameters.label}: peak tension within {np.abs(rom - fom).max() / fom.max():.2%}; clean outline, "
+        f"Ca within {clean[0]:.3%} and a/ℓ {clean[1]:.4%}; noisy, ± {deviations[0] / truth[0]:.2%} and "
+        f"± {deviations[1] / truth[1]:.3%}"
+    )
+covered = np.mean(np.abs(scores) < 2, axis=0)
+print(f"{len(scores)} noisy outlines, truth within two deviations: Ca {covered[0]:.1%}, a/ℓ {covered[1]:.1%}")
+print(f"identify: median {np.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+
+sample, scores = cv.sample_study(), []
+kept = np.isin(sample.samples[:, 0], [0.02, 0.05, 0.1, 0.14, 0.16]) & np.isin(
+    sample.samples[:, 1], [0.65, 0.8, 0.9]
+)
+sparse = cv.fit(cv.Study([sample[j] for j in np.flatnonzero(kept)], sample.channel))
+for j in np.flatnonzero(~kept):
+    found = cv.identify(sparse, outline_of(sample[j], noise=NOISE, seed=j))
+    if found.determined:
+        scores.append(abs(found.parameters["Ca"] - sample.samples[j, 0]) / found.uncertainty["Ca"])
+print(
+    f"A model of {kept.sum()} runs, on noisy outlines of the other {(~kept).sum()}: {len(scores)} determined, "
+    f"Ca within two deviations in {np.sum(np.less(scores, 2))}"
+)
+
+with TemporaryDirectory() as scratch:
+    model.save(path := Path(scratch, "model.h5"))
+    words = ["identify", path, ROOT / "examples" / "outline.csv", "--width", "400"]
+    taken = timed(
+        subprocess.run, [sys.executable, "-m", "capsule_viewer", *words], check=True, capture_output=True
+    )[1]
+    print(f"capsule-viewer identify, start to end: {taken:.2f} s")
