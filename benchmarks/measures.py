@@ -8,8 +8,10 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 
@@ -24,19 +26,19 @@ from outlines import outline_of  # noqa: E402
 NOISE, TRIALS = 0.005, 50
 
 
-def processor_time():
+def processor_time() -> float:
     return time.process_time() + os.times().children_user + os.times().children_system
 
 
 clock = processor_time if "--cpu" in sys.argv else time.perf_counter
 
 
-def timed(work, *arguments, **options):
+def timed(work: Callable, *arguments: Any, **options: Any) -> tuple[Any, float]:
     start = clock()
     return work(*arguments, **options), clock() - start
 
 
-def with_vtk(run):
+def with_vtk(run: cv.Run) -> None:
     """Volume and area alone, as a pyvista script gets them."""
     import pyvista as pv
 
@@ -68,9 +70,9 @@ for number, run in enumerate(runs):
         scores.append(errors / deviations if found.determined else [np.inf, np.inf])
         seconds.append(taken)
     print(
-        f"{run.parameters.label}: peak tension within {np.abs(rom - fom).max() / fom.max():.2%}; clean outline, "
-        f"Ca within {clean[0]:.3%} and a/ℓ {clean[1]:.4%}; noisy, ± {deviations[0] / truth[0]:.2%} and "
-        f"± {deviations[1] / truth[1]:.3%}"
+        f"{run.parameters.label}: peak tension within {np.abs(rom - fom).max() / fom.max():.2%}; "
+        f"clean outline, Ca within {clean[0]:.3%} and a/ℓ {clean[1]:.4%}; "
+        f"noisy, ± {deviations[0] / truth[0]:.2%} and ± {deviations[1] / truth[1]:.3%}"
     )
 covered = np.mean(np.abs(scores) < 2, axis=0)
 print(f"{len(scores)} noisy outlines, truth within two deviations: Ca {covered[0]:.1%}, a/ℓ {covered[1]:.1%}")
@@ -86,8 +88,8 @@ for j in np.flatnonzero(~kept):
     if found.determined:
         scores.append(abs(found.parameters["Ca"] - sample.samples[j, 0]) / found.uncertainty["Ca"])
 print(
-    f"A model of {kept.sum()} runs, on noisy outlines of the other {(~kept).sum()}: {len(scores)} determined, "
-    f"Ca within two deviations in {np.sum(np.less(scores, 2))}"
+    f"A model of {kept.sum()} runs, on noisy outlines of the other {(~kept).sum()}: "
+    f"{len(scores)} determined, Ca within two deviations in {np.sum(np.less(scores, 2))}"
 )
 
 with TemporaryDirectory() as scratch:

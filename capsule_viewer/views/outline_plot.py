@@ -52,8 +52,7 @@ def micrograph_beside(outline: PathLike) -> Path | None:
 def draw_match(
     found: Identification, micrograph: Micrograph | None, figure: "FigureBase"
 ) -> dict[str, Array]:
-    axes = figure.add_subplot(xlabel="x (the outline's unit)", ylabel="y")
-    axes.set_aspect("equal", anchor="E")
+    axes = figure.add_subplot(aspect="equal", xlabel="x (the outline's unit)", ylabel="y")
     if micrograph:
         height, width = micrograph.pixel_size * np.array(micrograph.pixels.shape[:2])
         axes.imshow(micrograph.pixels, "gray", extent=(0, width, height, 0))
@@ -67,7 +66,7 @@ def draw_match(
     (left, top), (right, bottom) = drawn.min(axis=0) - room, drawn.max(axis=0) + room
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.set_title(f"Misfit {100 * found.misfit:.2g} % of ℓ" if found.determined else "Not determined")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1.2)
+    figure.legend(loc="outside right upper", handlelength=1.2)
     return {
         "outline x": found.outline[:, 0],
         "outline y": found.outline[:, 1],
