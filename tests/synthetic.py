@@ -36,6 +36,14 @@ def tank_treading(period=5.0, times=TIMES, level=2):
     return cv.Run(positions, triangles, times, {"period": period})
 
 
+def slipper(softness, radius=0.8, times=TIMES, level=2, onset=0.1):
+    """A bullet that, when softer than `onset`, leans over and drifts off the axis: a second regime."""
+    run = capsule(softness, radius, times, level)
+    x, y, _ = sphere(level)[0].T
+    lean = np.column_stack([y + x * y, 0.5 + x**2, 0 * x]) * (1 - np.exp(-run.times / 1.5))[:, None, None]
+    return changed(run, positions=run.positions + (softness > onset) * radius * (0.1 + softness) * lean)
+
+
 def study(softnesses=(0.05, 0.1, 0.15), radii=(0.6, 0.7, 0.8), **options):
     runs = [capsule(*values, **options) for values in itertools.product(softnesses, radii)]
     return cv.Study(runs, cv.Channel(1.0))

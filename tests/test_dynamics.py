@@ -3,6 +3,7 @@ import pytest
 import synthetic
 
 import capsule_viewer as cv
+from capsule_viewer.dynamics.kernels import CENTRE_CHOICES, KERNELS
 from capsule_viewer.dynamics.named import identify_dynamics
 from capsule_viewer.dynamics.operator import fit_operators, stabilised
 
@@ -64,3 +65,37 @@ def test_a_capsule_that_keeps_stretching_is_not_forecast():
     model = cv.fit(cv.Run(points * stretches[:, None], triangles, synthetic.TIMES))
     with pytest.raises(cv.InputError, match="not settled"):
         model.predict(times=[16])
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("centre_choice", CENTRE_CHOICES)
+@pytest.mark.parametrize(("dynamics", "within"), [("kernel", 1e-4), ("koopman", 5e-3)])
+def test_every_kernel_and_choice_of_centres(kernel, centre_choice, dynamics, within):
+    run = synthetic.capsule(level=1)
+    model = cv.fit(run, dynamics=dynamics, kernel=kernel, centre_choice=centre_choice)
+    assert cv.shape_error(run, model.predict()).max() < within
+
+
+def test_the_diagnosis_finds_the_rates_of_relaxation():
+    found = cv.diagnose(cv.fit(synthetic.capsule(), dynamics="affine", ranks=(3, 1, 3), tikhonov=0))
+    np.testing.assert_allclose(found.eigenvalues, np.exp(-0.2 * np.arange(3)), atol=1e-6)
+    assert found.residuals.max() < -12
+
+
+def test_linear_dynamics_find_the_rate_of_turning():
+    found = cv.diagnose(cv.fit(synthetic.tank_treading(period=5), dynamics="linear"))
+    assert np.abs(np.angle(found.eigenvalues)).max() == pytest.approx(2 * np.pi * 0.2 / 5)
+
+
+def test_the_command_sweeps_sigma(command, model_file):
+    result = command("diagnose", model_file, "--dynamics", "kernel", "--sigma", "0.3", "--json").json()
+    assert result["sigma"] == 0.3
+    assert min(error for _, error in result["sigma_sweep"]) < 1e-4
+
+
+def test_runs_that_start_at_other_times_are_matched_from_their_starts():
+    runs = [synthetic.capsule(Ca) for Ca in (0.05, 0.1, 0.15)]
+    late = synthetic.changed(runs[2], times=runs[2].times + 3)
+    model = cv.fit(cv.Study([*runs[:2], late]))
+    assert "start at different times" in model.notes[0]
+    assert cv.shape_error(late, model.predict(late.parameters)).max() < 1e-4

@@ -5,6 +5,11 @@ import numpy as np
 from capsule_viewer.base.arrays import Array
 
 RESOLVED = 1e-7  # eigenvalues of a Gram matrix below this share of the largest are computed again
+DIRECT_OPERATIONS = 2e9  # a matrix that costs fewer is decomposed whole
+
+
+def is_small(height: int, width: int) -> bool:
+    return min(height, width) ** 2 * max(height, width) <= DIRECT_OPERATIONS
 
 
 def left_singular(matrix: Array) -> tuple[Array, Array]:

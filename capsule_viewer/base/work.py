@@ -15,6 +15,7 @@ Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the steps done and the steps in all. It raises to cancel the work."""
 
 THREADS = min(os.cpu_count() or 1, 4)  # each thread holds one run in memory
+AHEAD_ELSEWHERE = 128  # items in hand on a given executor, which may be a whole cluster
 POLL_SECONDS = 0.05
 _worker = threading.local()
 
@@ -40,11 +41,11 @@ def in_parallel(
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(THREADS, initializer=lambda: setattr(_worker, "abandoned", abandoned))
     pending: deque[Future[Result]] = deque()
+    ahead = AHEAD_ELSEWHERE if executor else THREADS + 1
     try:
         for done in range(len(items)):
             pending.extend(
-                (executor or pool).submit(work, item)
-                for item in items[done + len(pending) : done + THREADS + 1]
+                (executor or pool).submit(work, item) for item in items[done + len(pending) : done + ahead]
             )
             finished = False
             while not finished:
@@ -55,4 +56,6 @@ def in_parallel(
         progress(stage, len(items), len(items))
     finally:
         abandoned.set()
+        for future in pending:
+            future.cancel()
         pool.shutdown(cancel_futures=True)

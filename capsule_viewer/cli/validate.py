@@ -7,7 +7,9 @@ import numpy as np
 from capsule_viewer.cli.console import percent, progress_bar, report, table, tell
 from capsule_viewer.cli.model_options import add_figure, add_settings, chosen_figure, chosen_settings
 from capsule_viewer.cli.options import add_json, add_study, opened
+from capsule_viewer.cli.scheduler import add_scheduler, chosen_executor
 from capsule_viewer.membrane.parameters import Parameters
+from capsule_viewer.pipeline.fitting import as_model
 from capsule_viewer.pipeline.proposals import PROPOSALS
 from capsule_viewer.pipeline.validation import Validation, validate
 
@@ -19,14 +21,16 @@ def add_options(parser: ArgumentParser) -> None:
     )
     add_figure(parser, "maps of the errors and the clusters")
     add_json(parser)
+    add_scheduler(parser)
     add_settings(parser)
 
 
 def run(options: Namespace) -> None:
     figure, choices = chosen_figure(options), chosen_settings(options)
-    with progress_bar() as progress:
-        validation = validate(opened(options.study, options, progress), progress=progress, **choices)
-    proposals, model = validation.proposals(options.propose), validation.model
+    with progress_bar() as progress, chosen_executor(options) as executor:
+        model = as_model(opened(options.study, options, progress), progress, executor, **choices)
+        validation = validate(model, progress=progress)
+    proposals = validation.proposals(options.propose)
     if figure:
         from capsule_viewer.views.figures import PAGE, save_figure
         from capsule_viewer.views.validation_plots import draw_validation

@@ -37,7 +37,7 @@ def save_model(model: Model, path: PathLike) -> None:
         )
         write_channel(file, model.channel)
         _write_arrays(file, model, MODEL_ARRAYS)
-        _write_arrays(file, model.space, ("samples", "facets"))
+        write_array(file, "samples", model.space.samples)
         for index, cluster in enumerate(model.clusters):
             _write_cluster(file.create_group(f"clusters/{index}"), cluster)
 
@@ -47,7 +47,7 @@ def load_model(path: PathLike) -> Model:
     with opening(Path(path).expanduser(), "model") as file:
         settings, length = Settings(**json.loads(file.attrs["settings"])), float(file.attrs["length"])
         names = tuple(json.loads(file.attrs["parameter_names"]))
-        space = ParameterSpace(names, **_read_arrays(file, ("samples", "facets")))
+        space = ParameterSpace(names, file["samples"][()])
         arrays = _read_arrays(file, MODEL_ARRAYS)
         groups = [file[f"clusters/{index}"] for index in range(settings.clusters)]
         return Model(

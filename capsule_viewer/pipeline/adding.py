@@ -1,5 +1,6 @@
 """Adding runs to a fitted model, without reading the others again."""
 
+from concurrent.futures import Executor
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,9 @@ from capsule_viewer.pipeline.summary import summarised
 
 
 @one_blas_thread()
-def add_runs(model: Model, runs: Study | Run, *, progress: Progress = silent) -> Model:
+def add_runs(
+    model: Model, runs: Study | Run, *, progress: Progress = silent, executor: Executor | None = None
+) -> Model:
     """The model of its own runs and these, with the same settings, times and ℓ."""
     study, old = as_study(runs), model.space
     new, name = summarised(study), study.sources[0].name
@@ -38,5 +41,5 @@ def add_runs(model: Model, runs: Study | Run, *, progress: Progress = silent) ->
         end_times=np.append(model.end_times, new.end_times),
         notes=(*model.notes, *extension_notes(study, model.times)),
     )
-    added = compress_study(study, summary, model.settings, progress)
+    added = compress_study(study, summary, model.settings, progress, executor)
     return assembled(summary, joined([compressed_runs(model), added]), model.settings, progress)

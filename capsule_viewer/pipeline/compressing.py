@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
+from capsule_viewer.base.blas import one_blas_thread
+from capsule_viewer.base.svd import is_small
 from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.dynamics.record import Record, mode_translations
 from capsule_viewer.membrane.study import RunSource, Study
@@ -14,7 +16,6 @@ from capsule_viewer.pipeline.compressed_study import CompressedStudy
 from capsule_viewer.pipeline.settings import DEFAULT_TOLERANCE, Settings
 from capsule_viewer.pipeline.summary import StudySummary
 from capsule_viewer.reduction.compression import LowRank, compress
-from capsule_viewer.reduction.hosvd import is_small, stacked
 from capsule_viewer.reduction.merging import SharedBasis
 
 COMPRESSION_SHARE = 0.1  # of the tolerance, for each step before the HOSVD
@@ -63,7 +64,7 @@ def compress_study(
         strict=True,
     )
     return CompressedStudy(
-        *stacked(basis, slices),
+        *basis.stacked(slices),
         np.array([rest_basis.widened(rest) for rest in rests]),
         rest_basis.rows.copy(),
         np.array(bounds),
@@ -74,8 +75,10 @@ def compress_study(
     )
 
 
+@one_blas_thread()
 def compress_run(source: RunSource, accuracy: float, denoise: bool) -> tuple[Array, LowRank, tuple[str, ...]]:
     """The first snapshot, the displacements from it, and the run's notes."""
     run = source.read()
     snapshots = run.positions.reshape(len(source.times), -1)
-    return snapshots[0].copy(), compress(snapshots - snapshots[0], accuracy, denoise), run.notes
+    rest = snapshots[0].copy()
+    return rest, compress(snapshots, accuracy, denoise, rest), run.notes

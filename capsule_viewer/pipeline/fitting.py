@@ -88,8 +88,10 @@ def as_study(study: Study | Run) -> Study:
     return Study([study]) if isinstance(study, Run) else study
 
 
-def as_model(source: Study | Model, progress: Progress = silent, **choices: Any) -> Model:
+def as_model(
+    source: Study | Model, progress: Progress = silent, executor: Executor | None = None, **choices: Any
+) -> Model:
     """The model with these choices, fitted first if it is a study."""
-    return (
-        source.changed(**choices) if isinstance(source, Model) else fit(source, progress=progress, **choices)
-    )
+    if isinstance(source, Model):
+        return source.changed(**choices)
+    return fit(source, progress=progress, executor=executor, **choices)

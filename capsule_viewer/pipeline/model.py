@@ -23,7 +23,6 @@ from capsule_viewer.pipeline.summary import StudySummary
 from capsule_viewer.reduction.hosvd import Hosvd, Ranks
 
 NOTABLE_WEIGHT = 0.01
-BLEND_REACH = 1.5  # a cluster takes part while its nearest run is this much further than the nearest of all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,11 +84,12 @@ class Model(StudySummary):
         )
 
     def motions(self, point: Array) -> dict[Motion, float]:
-        """The clusters near `point`, with shares that change smoothly and add up to 1."""
+        """The clusters near `point`, with shares that add up to 1 and blend between the runs at a border."""
         shares = np.ones(1)
         if len(self.clusters) > 1:
             gaps = np.array([self.space.gaps(point)[cluster.members].min() for cluster in self.clusters])
-            shares = (BLEND_REACH * gaps.min() - gaps).clip(0) ** 2 if gaps.min() else 1.0 * (gaps == 0)
+            reach = gaps.min() ** 2 + min(gaps.min(), self.space.spacing) ** 2
+            shares = (1 - gaps**2 / reach).clip(0) ** 2 if gaps.min() else 1.0 * (gaps == 0)
         pairs = zip(self.clusters, shares / shares.sum(), strict=True)
         return {Motion(cluster, point, self.settings): share for cluster, share in pairs if share}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,17 +10,14 @@ from capsule_viewer.base.arrays import Array, lock_fields
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.study import nearest_sample
-from capsule_viewer.reduction.hull import hull_facets, is_inside
+from capsule_viewer.reduction.hull import is_inside
 from capsule_viewer.reduction.interpolant import same_values, varying
 
 
 @dataclass(frozen=True, eq=False)
 class ParameterSpace:
-    """`facets` are those of the hull, in the parameters that vary."""
-
     names: tuple[str, ...]
     samples: Array
-    facets: Array
 
     def __post_init__(self) -> None:
         lock_fields(self)
@@ -27,7 +25,7 @@ class ParameterSpace:
     @classmethod
     def spanned_by(cls, names: tuple[str, ...], samples: Array, runs: Sequence[str]) -> "ParameterSpace":
         """`runs` names the samples, no two of which may be the same."""
-        space = cls(names, samples, np.empty((0, 1)))
+        space = cls(names, samples)
         for index, sample in enumerate(samples):
             if (twins := np.flatnonzero(same_values(samples[:index], sample).all(axis=1))).size:
                 shared = f"are both at {space.sample(index).label}" if names else "have no parameters"
@@ -35,7 +33,7 @@ class ParameterSpace:
                     f"{runs[twins[0]]} and {runs[index]} {shared}. Give each run its own parameters, by a "
                     "name such as Ca0.1_a_over_l0.9 or in a table (--parameter-table), or use --leave-out."
                 )
-        return cls(names, samples, hull_facets(samples[:, varying(samples)])) if len(samples) > 1 else space
+        return space
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -78,12 +76,17 @@ class ParameterSpace:
 
     def contains(self, parameters: Mapping[str, float]) -> bool:
         varies = varying(self.samples)
-        return is_inside(self.point(parameters)[varies], self.samples[:, varies], self.facets)
+        return is_inside(self.point(parameters)[varies], self.samples[:, varies])
 
     def gaps(self, point: Array, others: Array | None = None) -> Array:
         """The distance to each sample, or to the `others`, with each parameter scaled by its range."""
         varies, offsets = varying(self.samples), (self.samples if others is None else others) - point
         return np.linalg.norm(offsets[:, varies] / np.ptp(self.samples[:, varies], axis=0), axis=1)
+
+    @cached_property
+    def spacing(self) -> float:
+        """The typical gap between a sample and the next."""
+        return float(np.median([np.sort(self.gaps(sample))[1] for sample in self.samples]))
 
     def check_names(self, names: Sequence[str], owner: str) -> None:
         if set(names) != set(self.names):

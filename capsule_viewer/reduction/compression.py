@@ -1,15 +1,16 @@
 """Low-rank compression of one matrix, at a cost that follows its rank."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, row_norms
+from capsule_viewer.base.arrays import Array, locked
 from capsule_viewer.base.svd import left_singular
 from capsule_viewer.base.work import checkpoint
 
 FIRST_BLOCK = 24
-CACHED_VALUES = 2**17  # the remainder is updated in pieces that stay in the processor's cache
+PIECE = 32  # rows of the remainder that are held at a time
 FLAT_VALUES = 8  # singular values that must look like noise before the rest is taken for it
 NOISE_MARGIN = 1.1
 
@@ -25,25 +26,24 @@ class LowRank:
     energy: float  # the matrix's squared norm
 
 
-def compress(matrix: Array, accuracy: float, denoise: bool = False) -> LowRank:
-    """Approximate each row to within `accuracy`; with `denoise`, stop where only white noise is left.
+def compress(matrix: Array, accuracy: float, denoise: bool = False, origin: Array | None = None) -> LowRank:
+    """Approximate each row, less the `origin`, to within `accuracy`.
 
-    Blocks of random combinations of the columns find the range. `matrix` is overwritten.
+    Blocks of random sums of the columns find the range. `denoise` stops where only white noise is left.
     """
     height, width = matrix.shape
+    origin = np.zeros(width) if origin is None else origin
     if not accuracy and height <= width:
-        return LowRank(np.eye(height), matrix, np.zeros(height), 0.0, float(np.vdot(matrix, matrix)))
-    random = np.random.default_rng(0)
-    left, rows = np.empty((height, 0)), np.empty((0, width))
+        rows: Array = matrix - origin
+        return LowRank(np.eye(height), rows, np.zeros(height), 0.0, float(np.vdot(rows, rows)))
+    left, rows = np.empty((height, 0)), matrix[:0]
     while True:
         checkpoint()
         known = len(rows)
-        block = min(max(FIRST_BLOCK, known // 2), min(height, width) - known)
-        sketch = matrix @ random.uniform(-1, 1, (width, block))
-        found = np.linalg.qr(np.hstack([left, sketch]))[0][:, known:]
-        found_rows = found.T @ matrix
-        errors = _subtract(matrix, found, found_rows)
-        left, rows = np.hstack([left, found]), np.vstack([rows, found_rows])
+        probes = _probes(known, min(max(FIRST_BLOCK, known // 2), min(height, width) - known), width)
+        sketch = (probes @ matrix.T).T - probes @ origin
+        left = np.hstack([left, np.linalg.qr(np.hstack([left, sketch]))[0][:, known:]])
+        rows, errors = _projected(matrix, origin, left, rows)
         done = errors.max() <= accuracy or len(rows) == min(height, width)
         if done or denoise:
             rotation, values = left_singular(rows)
@@ -52,15 +52,23 @@ def compress(matrix: Array, accuracy: float, denoise: bool = False) -> LowRank:
                 return _trimmed(left @ rotation, rotation.T @ rows, values, errors, accuracy, noise)
 
 
-def _subtract(matrix: Array, left: Array, rows: Array) -> Array:
-    """Take `left @ rows` from `matrix`, and return the norms of the rows that remain."""
-    errors = np.empty(len(matrix))
-    count = max(CACHED_VALUES // matrix.shape[1], 16)
-    for start in range(0, len(matrix), count):
-        part = slice(start, start + count)
-        matrix[part] -= left[part] @ rows
-        errors[part] = row_norms(matrix[part])
-    return errors
+@lru_cache(maxsize=2)
+def _probes(seed: int, count: int, width: int) -> Array:
+    """The runs of a study share these."""
+    return locked(np.random.default_rng(seed).uniform(-1, 1, (count, width)))
+
+
+def _projected(matrix: Array, origin: Array, left: Array, known_rows: Array) -> tuple[Array, Array]:
+    """The matrix less its origin in the columns of `left`, and the norm of what that leaves of each row."""
+    new = left[:, len(known_rows) :]
+    rows = np.vstack([known_rows, new.T @ matrix - np.outer(new.sum(axis=0), origin), origin])
+    weights, squares = np.column_stack([left, np.ones(len(left))]), np.empty(len(left))
+    for start in range(0, len(left), PIECE):
+        piece = slice(start, start + PIECE)
+        missed = weights[piece] @ rows
+        missed -= matrix[piece]
+        squares[piece] = (missed[:, None] @ missed[..., None]).ravel()
+    return rows[:-1], np.sqrt(squares)
 
 
 def _noise_edge(values: Array, unseen_energy: float, height: int, width: int) -> float:

@@ -8,16 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from capsule_viewer.base.arrays import Array, Mask, lock_fields
-from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.base.svd import left_singular, padded
-from capsule_viewer.base.work import in_parallel
-from capsule_viewer.reduction.compression import LowRank, compress
-from capsule_viewer.reduction.merging import SharedBasis
+from capsule_viewer.base.svd import is_small, left_singular, padded
+from capsule_viewer.reduction.compression import compress
+from capsule_viewer.reduction.sketching import finite, shrunk
 
 Ranks = tuple[int, int, int]
-DIRECT_OPERATIONS = 2e9  # a flattening that costs fewer is decomposed whole
-SLICE_ACCURACY = 1e-7  # of a slice's norm
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,35 +71,33 @@ class Hosvd:
     def reconstruct(self) -> Array:
         return multiplied(self.core, self.factors)
 
-    def in_basis(self, basis: Array) -> "Hosvd":
-        """The HOSVD of a tensor whose first index was held as coordinates in the rows of `basis`."""
-        modes = (self.factors[0].T @ basis).T
+    def in_basis(self, basis: Array, axis: int = 0) -> "Hosvd":
+        """The HOSVD of a tensor whose index `axis` was held as coordinates in the rows of `basis`."""
+        modes = (self.factors[axis].T @ basis).T
         signs = _signs(modes)
-        return replace(
-            self, core=self.core * signs[:, None, None], factors=(modes * signs, *self.factors[1:])
-        )
+        factors = (*self.factors[:axis], modes * signs, *self.factors[axis + 1 :])
+        return replace(self, core=(self.core.swapaxes(axis, 2) * signs).swapaxes(axis, 2), factors=factors)
 
 
 def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
     """The truncated HOSVD: the leading singular vectors of the three flattenings, and the core.
 
-    A large tensor is first compressed slice by slice, to 1e-7 of its norm.
+    A large tensor is first projected, one index after another, on a few more directions than its ranks.
     """
     tensor = np.asarray(tensor)
     if tensor.ndim != 3 or tensor.dtype.kind not in "fiub" or not tensor.size:
         raise InputError(f"tensor has shape {tensor.shape} and type {tensor.dtype}. Give a real 3-way array.")
     ranks = checked_ranks(ranks, tensor.shape)
-    longest = int(np.argmax(tensor.shape))
-    if is_small(tensor.shape[longest], tensor.size // tensor.shape[longest]):
-        return decompose(_finite(tensor)).truncated(ranks).padded(ranks)
-    order = [longest, *sorted({0, 1, 2} - {longest}, key=tensor.shape.__getitem__)]
-    result = _by_slices(tensor.transpose(order), checked_ranks([ranks[axis] for axis in order]))
+    tensor, longest = tensor.astype(np.float64, copy=False), max(tensor.shape)
+    if is_small(longest, tensor.size // longest):
+        return decompose(finite(tensor)).truncated(ranks).padded(ranks)
+    order = np.argsort(-np.abs(tensor.strides), kind="stable")
+    small, bases = shrunk(np.ascontiguousarray(tensor.transpose(order)), tuple(ranks[axis] for axis in order))
     back = np.argsort(order)
-    return Hosvd(
-        result.core.transpose(back),
-        tuple(result.factors[axis] for axis in back),
-        tuple(result.singular_values[axis] for axis in back),
-    )
+    result = decompose(small.transpose(back)).truncated(ranks)
+    for axis in range(3):
+        result = result.in_basis(bases[back[axis]].T, axis)
+    return result.padded(ranks)
 
 
 def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
@@ -112,7 +106,7 @@ def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
     for axis in range(3):
         flat = np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
         if accuracy and min(flat.shape) > 600:
-            compressed = compress(flat.copy(), accuracy)
+            compressed = compress(flat, accuracy)
             vectors, values = compressed.left, np.linalg.norm(compressed.rows, axis=1)
         else:
             vectors, values = left_singular(flat)
@@ -122,23 +116,10 @@ def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
     return Hosvd(multiplied(tensor, [factor.T for factor in factors]), tuple(factors), tuple(spectra))
 
 
-def stacked(basis: SharedBasis, slices: Sequence[Array]) -> tuple[Array, Array]:
-    """Slices (T, rank so far) as one tensor (R, J, T), and the R ≥ 1 rows of its basis."""
-    rows = padded(basis.rows.T, 1).T
-    tensor = np.zeros((len(rows), len(slices), len(slices[0])))
-    for index, coordinates in enumerate(slices):
-        tensor[: coordinates.shape[1], index] = coordinates.T
-    return tensor, rows
-
-
 def multiplied(tensor: Array, matrices: Sequence[Array]) -> Array:
     """The tensor with each of its indices multiplied by a matrix."""
     first, second, third = matrices
     return np.tensordot(first, second @ (tensor @ third.T), axes=1)
-
-
-def is_small(height: int, width: int) -> bool:
-    return min(height, width) ** 2 * max(height, width) <= DIRECT_OPERATIONS
 
 
 def checked_ranks(ranks: Sequence[int], shape: Sequence[float] = (np.inf,) * 3) -> Ranks:
@@ -150,26 +131,6 @@ def checked_ranks(ranks: Sequence[int], shape: Sequence[float] = (np.inf,) * 3) 
             f"ranks is {(first, second, third)}, but the data allow at most {shape}. Lower them."
         )
     return first, second, third
-
-
-@one_blas_thread()
-def _by_slices(tensor: Array, ranks: Ranks) -> Hosvd:
-    def compressed(index: int) -> tuple[LowRank, float]:
-        matrix = _finite(tensor[:, index]).T
-        accuracy = SLICE_ACCURACY * float(np.linalg.norm(matrix)) / np.sqrt(len(matrix))
-        return compress(matrix, accuracy), accuracy
-
-    basis = SharedBasis(len(tensor))
-    slices = [basis.add(*each)[0] for each in in_parallel(compressed, range(tensor.shape[1]))]
-    small, rows = stacked(basis, slices)
-    return decompose(small).truncated(ranks).in_basis(rows).padded(ranks)
-
-
-def _finite(values: Array) -> Array:
-    copy = np.array(values, dtype=np.float64)
-    if not np.isfinite(copy).all():
-        raise InputError("tensor holds NaN or infinity. Remove or replace those values.")
-    return copy
 
 
 def _signs(vectors: Array) -> Array:

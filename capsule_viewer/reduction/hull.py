@@ -1,29 +1,41 @@
-"""The convex hull of the sampled parameters, as half-spaces that numpy alone can test."""
+"""Whether a point lies in the convex hull of the sampled parameters."""
 
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.reduction.spline import unit_box
 
-MOST_DIMENSIONS = 6  # past this a hull has too many facets, and a box stands in for it
 THICKNESS = 1e-6  # of the parameters' ranges
 
 
-def hull_facets(samples: Array) -> Array:
-    """Rows (normal, offset) such that normal · point + offset ≤ 0 inside the hull, in the unit box."""
-    nodes = unit_box(samples, samples, np.ones(samples.shape[1]))
-    centred = nodes - nodes.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1].T
-    spanned = axes[np.ptp(nodes @ axes.T, axis=0) > THICKNESS]
-    normals = [axes, -axes, np.eye(len(axes)), -np.eye(len(axes))]
-    if 2 <= len(spanned) <= MOST_DIMENSIONS:
-        from scipy.spatial import ConvexHull
+def is_inside(point: Array, samples: Array) -> bool:
+    """Whether weights ≥ 0 that add up to 1 mix the samples, whose columns all vary, into the point.
 
-        normals.append(np.unique(ConvexHull(nodes @ spanned.T).equations[:, :-1] @ spanned, axis=0))
-    stacked = np.vstack(normals)
-    return np.column_stack([stacked, [-(nodes @ normal).max() for normal in stacked]])
+    Lawson and Hanson's non-negative least squares finds them, since scipy may be absent.
+    """
+    offsets = (samples - point) / np.ptp(samples, axis=0)
+    if (np.abs(offsets) > 1 + THICKNESS).any():
+        return False
+    columns = np.column_stack([np.ones(len(samples)), offsets]).T
+    target = np.eye(len(columns))[0]
+    weights: Array = np.zeros(len(samples))
+    for _ in range(3 * len(samples)):
+        miss = target - columns @ weights
+        gains, size = miss @ columns, np.linalg.norm(miss)
+        if size <= THICKNESS or gains.max() <= size**2 / 2:  # the latter is a separating plane
+            return bool(size <= THICKNESS)
+        weights = _refitted(columns, target, weights, int(gains.argmax()))
+    return False
 
 
-def is_inside(point: Array, samples: Array, facets: Array) -> bool:
-    scaled = unit_box(point[None], samples, np.ones(len(point)))[0]
-    return bool((facets @ np.append(scaled, 1) <= THICKNESS).all())
+def _refitted(columns: Array, target: Array, weights: Array, entering: int) -> Array:
+    """Least squares on the columns in use and one more, dropping those whose weight reaches zero."""
+    used, weights = weights > 0, weights.copy()
+    used[entering] = True
+    while True:
+        wanted = np.zeros(len(weights))
+        wanted[used] = np.linalg.lstsq(columns[:, used], target, rcond=None)[0]
+        if not (negative := np.flatnonzero(wanted < 0)).size:
+            return wanted
+        steps = weights[negative] / (weights - wanted)[negative]
+        weights += steps.min() * (wanted - weights)
+        used[negative[steps.argmin()]] = False

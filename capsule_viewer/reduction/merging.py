@@ -1,9 +1,11 @@
 """One orthonormal basis for many compressed matrices, grown as they arrive."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
-from capsule_viewer.base.svd import left_singular
+from capsule_viewer.base.svd import left_singular, padded
 from capsule_viewer.reduction.compression import LowRank
 
 ROUND_OFF = 1e-13
@@ -42,6 +44,14 @@ class SharedBasis:
     def widened(self, coordinates: Array) -> Array:
         """Earlier coordinates, with zeros for the rows added since."""
         return np.pad(coordinates, (0, self._size - len(coordinates)))
+
+    def stacked(self, slices: Sequence[Array]) -> tuple[Array, Array]:
+        """Slices (T, rank so far) as one tensor (R, J, T), and the R ≥ 1 rows of its basis."""
+        rows = padded(self.rows.T, 1).T
+        tensor = np.zeros((len(rows), len(slices), len(slices[0])))
+        for index, coordinates in enumerate(slices):
+            tensor[: coordinates.shape[1], index] = coordinates.T
+        return tensor, rows
 
     def _append(self, directions: Array) -> Array:
         """Add nearly orthonormal directions, making them exactly so."""

@@ -55,9 +55,14 @@ class Spline:
         nodes = self._nodes
         scaled = nodes if points is self.samples else unit_box(points, self.samples, self.powers)
         stretches = self.stretches / np.linalg.norm(self.stretches)
-        distances = row_norms(scaled[:, None] * stretches - nodes * stretches)
-        kernel = (-distances * distances) ** self.degree * -distances
-        return np.hstack([kernel, np.prod(scaled[:, None] ** self.exponents, axis=2)])
+        squares, polynomial = np.zeros((len(scaled), len(nodes))), np.ones((len(scaled), len(self.exponents)))
+        for column, stretch in enumerate(stretches):
+            squares += (stretch * np.subtract.outer(scaled[:, column], nodes[:, column])) ** 2
+            polynomial *= np.vander(scaled[:, column], self.degree + 1, True)[:, self.exponents[:, column]]
+        kernel = -np.sqrt(squares)
+        for _ in range(self.degree):
+            kernel *= -squares
+        return np.hstack([kernel, polynomial])
 
 
 def unit_box(points: Array, samples: Array, powers: Array) -> Array:
