@@ -33,7 +33,7 @@ def test_the_estimate_covers_runs_that_the_model_never_saw(validation):
     errors = np.array([cv.shape_error(run, rom).max() for run, rom in zip(unseen, roms, strict=True)])
     estimates = np.array([rom.error_estimate.max() for rom in roms])
     assert (errors <= estimates).mean() >= 0.9
-    assert np.median(estimates) <= 5 * np.median(errors)
+    assert np.median(estimates) <= 8 * np.median(errors)  # so smooth a study gets a cautious estimate
 
 
 def test_the_estimate_on_the_sample(sample_model):

@@ -70,7 +70,8 @@ class Interpolant:
         shares = np.abs(weights[near]) / np.abs(weights[near]).sum()
         exposure = np.sqrt(best.gaps(place[None]).min()) * np.linalg.norm(weights)
         norms = distance(np.vstack([self._misses[near], self.splines[-1].weights(place) - weights]))
-        return COVERAGE * np.hypot(exposure * shares @ norms[:-1], norms[-1])
+        typical = (shares @ np.sqrt(norms[:-1])) ** 2  # one odd neighbour counts less than in a mean
+        return COVERAGE * np.hypot(exposure * typical, norms[-1])
 
     @cached_property
     def _varies(self) -> Mask:
