@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from capsule_viewer.base.arrays import Array, locked
-from capsule_viewer.base.errors import ExtrapolationWarning, InputError, finite_number
+from capsule_viewer.base.errors import ExtrapolationWarning
 from capsule_viewer.membrane.run import check_run_size, checked_times
-from capsule_viewer.membrane.timing import SAME_TIME, slack, typical_step
+from capsule_viewer.membrane.timing import slack
 from capsule_viewer.pipeline.cluster import Cluster
 from capsule_viewer.pipeline.compressed_study import CompressedStudy
+from capsule_viewer.pipeline.end_time import check_start, times_until
 from capsule_viewer.pipeline.motion import Motion, blended_estimate, blended_positions
 from capsule_viewer.pipeline.prediction import Prediction
 from capsule_viewer.pipeline.settings import Settings
@@ -66,7 +67,7 @@ class Model(StudySummary):
         motions = self.motions(self.space.point(at))
         delay = sum(share * self._delay(motion) for motion, share in motions.items())
         times = self.times + delay if times is None else checked_times(np.atleast_1d(times))
-        self._check_start(times[0])
+        check_start(self.times, times[0])
         check_run_size("The prediction", len(times), self.vertices)
         on_grid = (times - delay).clip(self.times[0])
         positions = blended_positions(motions, on_grid)
@@ -95,12 +96,7 @@ class Model(StudySummary):
 
     def times_until(self, end: float) -> Array:
         """The study's times up to `end`, going on at the same step where it is later."""
-        step = typical_step(self.times)
-        self._check_start(finite_number("The end time", end))
-        check_run_size(f"Up to t = {end:g}", (end - self.times[0]) / step, self.vertices)
-        later = self.times[-1] + step * np.arange(1, int((end - self.times[-1]) / step + SAME_TIME) + 1)
-        times = np.concatenate([self.times[self.times <= end + slack(self.times)], later])
-        return times if end - times[-1] <= slack(self.times) else np.append(times, end)
+        return times_until(self.times, end, self.vertices)
 
     def changed(self, **choices: Any) -> "Model":
         """With other settings, and without reading the study again."""
@@ -133,7 +129,3 @@ class Model(StudySummary):
     def _recorded_span(self, motion: Motion) -> float:
         notable = motion.cluster.members[np.abs(motion.weights) > NOTABLE_WEIGHT]
         return float((self.end_times - self.start_times)[notable].min())
-
-    def _check_start(self, time: float) -> None:
-        if time < self.times[0] - slack(self.times):
-            raise InputError(f"t = {time:g} is before the first snapshot. Ask for t ≥ {self.times[0]:g}.")

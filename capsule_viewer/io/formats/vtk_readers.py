@@ -47,7 +47,7 @@ def read_with_vtk(path: Path, step: int | None = None) -> RawMesh:
         r"(?:ERROR|Generic Warning): In .*\n(?:\w+ \(\w+\): )?(.*)", complaints.GetOutput()
     ):
         raise ValueError(re.sub(r"(for file|in file)?:? *\S*[/\\]\S*", "", found[1]))
-    return _mesh(reader.GetOutputDataObject(0))
+    return raw_mesh(reader.GetOutputDataObject(0))
 
 
 def _update(reader: Any, path: Path) -> None:
@@ -59,14 +59,14 @@ def _update(reader: Any, path: Path) -> None:
         reader.Update()
 
 
-def _mesh(data: Any) -> RawMesh:
+def raw_mesh(data: Any) -> RawMesh:
     from vtkmodules.util.numpy_support import vtk_to_numpy
 
     if data.IsA("vtkCompositeDataSet"):
         (walk := data.NewIterator()).InitTraversal()
         parts = []
         while not walk.IsDoneWithTraversal():
-            parts.append(_mesh(walk.GetCurrentDataObject()))
+            parts.append(raw_mesh(walk.GetCurrentDataObject()))
             walk.GoToNextItem()
         return joined(parts)
     if not (data.IsA("vtkPointSet") and data.GetNumberOfPoints()):
