@@ -5,7 +5,7 @@ layout, and returns its numbers as {column heading: values}. It sets no font siz
 colours that suit the theme, it uses "C0" (FOM), "C1" (ROM), "C2" and so on, `ink()` and `muted()`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -85,15 +85,29 @@ def save_figure(
 ) -> Path:
     """Write a plot of `size` inches as PDF or SVG with real text, as PNG or TIFF, or its numbers as CSV."""
     target = checked_target(path, *FIGURE_SUFFIXES)
+    save_figure_as(draw, [target], size, dpi, theme, transparent)
+    return target
+
+
+def save_figure_as(
+    draw: Draw,
+    targets: Sequence[Path],
+    size: tuple[float, float],
+    dpi: float = 300,
+    theme: str = "light",
+    transparent: bool = False,
+) -> None:
+    """One plot in several formats, drawn and laid out once."""
     with _figure(size, positive_number("dpi", dpi), theme_named(theme)) as figure:
         columns = draw(figure)
-        if target.suffix.lower() == ".csv":
-            rows = zip_longest(*(np.ravel(values).tolist() for values in columns.values()), fillvalue="")
-            write_csv(target, list(columns), rows)
-        else:
-            with replacing(target) as draft:
-                figure.savefig(draft, dpi=dpi, transparent=transparent)
-    return target
+        for target in targets:
+            if target.suffix.lower() == ".csv":
+                rows = zip_longest(*(np.ravel(values).tolist() for values in columns.values()), fillvalue="")
+                write_csv(target, list(columns), rows)
+            else:
+                with replacing(target) as draft:
+                    figure.savefig(draft, dpi=dpi, transparent=transparent)
+                figure.set_layout_engine("none")
 
 
 def drawn(draw: Draw, size: tuple[int, int], em: float, theme: Theme, transparent: bool = False) -> Drawing:

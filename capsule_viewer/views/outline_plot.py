@@ -52,7 +52,7 @@ def micrograph_beside(outline: PathLike) -> Path | None:
 def draw_match(
     found: Identification, micrograph: Micrograph | None, figure: "FigureBase"
 ) -> dict[str, Array]:
-    axes = figure.add_subplot(aspect="equal", xlabel="x (the outline's unit)", ylabel="y")
+    axes = figure.add_subplot(xlabel="x (the outline's unit)", ylabel="y")
     if micrograph:
         height, width = micrograph.pixel_size * np.array(micrograph.pixels.shape[:2])
         axes.imshow(micrograph.pixels, "gray", extent=(0, width, height, 0))
@@ -63,8 +63,11 @@ def draw_match(
     axes.plot(*curve.T, "C1-", linewidth=1, solid_capstyle="round", label="Best match")
     drawn = np.vstack([found.outline, *found.section])
     room = SURROUND * np.ptp(drawn, axis=0).max()
-    (left, top), (right, bottom) = drawn.min(axis=0) - room, drawn.max(axis=0) + room
-    axes.set(xlim=(left, right), ylim=(bottom, top))
+    axes.dataLim.set_points(np.array([drawn.min(axis=0) - room, drawn.max(axis=0) + room]))
+    axes.set(xmargin=0, ymargin=0, autoscale_on=True)
+    axes.yaxis.set_inverted(True)
+    axes.set_aspect("equal", "datalim")  # a box of fixed aspect would push its labels off the page
+    axes.autoscale_view()
     axes.set_title(f"Misfit {100 * found.misfit:.2g} % of ℓ" if found.determined else "Not determined")
     figure.legend(loc="outside right upper", handlelength=1.2)
     return {

@@ -16,7 +16,7 @@ def as_python(session: Session, is_model: bool, size: tuple[int, int]) -> str:
     if is_model:
         lines.append(f"model = cv.load_model({session.source!r})")
     elif session.source != SAMPLE:
-        lines.append(f"study = {_call('cv.load', repr(session.source), **geometry)}")
+        lines.append(f"study = {python_call('cv.load', repr(session.source), **geometry)}")
     else:
         change = f".with_geometry({_code(session.channel)}, {session.length})" * any(geometry.values())
         lines.append(f"study = cv.sample_study(){change}")
@@ -25,7 +25,7 @@ def as_python(session: Session, is_model: bool, size: tuple[int, int]) -> str:
         if is_model:
             lines.append(f"{name} = model.changed(**vars({_code(settings)}))")
         else:
-            lines.append(f"{name} = {_call('cv.fit', 'study', **unusual_fields(settings))}")
+            lines.append(f"{name} = {python_call('cv.fit', 'study', **unusual_fields(settings))}")
     options = {"at": dict(session.at) or None, "time": session.time, "until": session.until, "size": size}
     arguments = [
         source,
@@ -37,12 +37,12 @@ def as_python(session: Session, is_model: bool, size: tuple[int, int]) -> str:
     return "\n".join([*lines, "cv.render(", *(f"    {argument}," for argument in arguments), ")", ""])
 
 
-def _call(function: str, /, *first: str, **values: Any) -> str:
+def python_call(function: str, /, *first: str, **values: Any) -> str:
     named = (f"{name}={_code(value)}" for name, value in values.items() if value is not None)
     return f"{function}({', '.join([*first, *named])})"
 
 
 def _code(value: Any) -> str:
     if is_dataclass(value):
-        return _call(f"cv.{type(value).__name__}", **unusual_fields(value))
+        return python_call(f"cv.{type(value).__name__}", **unusual_fields(value))
     return repr(value.tolist() if isinstance(value, np.ndarray) else value)
