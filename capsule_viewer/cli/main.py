@@ -27,6 +27,7 @@ COMMANDS = {
     "measure": "Measure the membrane against time, or map a measure over the parameters.",
     "identify": "Find Ca, the size and the modulus of a capsule from its outline.",
     "render": "Draw FOM against ROM as a picture. Needs no display.",
+    "paraview-plugin": "Write the ParaView plugin, as a folder that works by itself.",
 }
 OWN_OPTIONS = ("-h", "--help", "--version")
 
@@ -83,7 +84,7 @@ def _parser(chosen: str) -> Parser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == chosen:
-            module = import_module(f"capsule_viewer.cli.{name}")
+            module = import_module(f"capsule_viewer.cli.{name.replace('-', '_')}")
             module.add_options(command)
             command.set_defaults(run=module.run)
     return parser
