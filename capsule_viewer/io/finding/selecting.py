@@ -39,13 +39,9 @@ def select(
     found = Selection()
     files = [file for file in files if not (file.suffix.lower() in SUFFIXES and kind_of(file))]
     everything = series_among(_unlisted(files, found), root)
-    if not all(roles.is_wall(series.label) for series in everything):
-        longest = max(len(each.frames) for each in everything if not roles.is_wall(each.label))
-        walls = [each for each in everything if _is_wall(each, everything, longest)]
-        found.walls, everything = (
-            [each.first for each in walls],
-            [each for each in everything if each not in walls],
-        )
+    longest = max((len(each.frames) for each in everything if not roles.is_wall(each.label)), default=0)
+    walls = [each for each in everything if _is_wall(each, everything, longest)]
+    everything = [each for each in everything if each not in walls]
     meshes_in = cache(lambda folder: _meshes_in(folder, beside))
 
     def look(series: Series) -> list[Finding]:
@@ -67,7 +63,9 @@ def select(
     }
     others = [series for series in everything if series not in sure]
     findings += look_at([series for series in others if series.folder not in settled])
-    found.runs = _runs_among(findings)
+    if all(isinstance(each.fault, NotAMesh) and each.snapshots < 2 for each in findings):
+        findings, walls = findings + look_at(walls), []
+    found.runs, found.walls = _runs_among(findings), [each.first for each in walls]
     found.strays += [
         each.series
         for each in findings
@@ -168,6 +166,10 @@ def _runs_among(findings: list[Finding]) -> list[Finding]:
         asks = not isinstance(finding.fault, Damaged) and not any(each.snapshots > 1 for each in sound)
         return bool(spoilt and (moves or asks or not sound))
 
-    return [each for each in findings if is_run(each)] or sorted(findings, key=lambda each: -each.snapshots)[
-        :1
-    ]
+    return [each for each in findings if is_run(each)] or sorted(findings, key=_likeness_to_data)[-1:]
+
+
+def _likeness_to_data(finding: Finding) -> tuple[int, bool, int]:
+    """So that a refusal names the solver's file, and not a README."""
+    file = finding.series.first
+    return finding.snapshots, file.suffix.lower() != ".txt", file.exists() and file.stat().st_size

@@ -63,10 +63,12 @@ def in_memory(array: Any) -> NDArray[Any]:
 
 
 def is_elements(array: NDArray[Any]) -> bool:
-    """Whole numbers from 0 or 1, in rows or columns of an element's size, that name most vertices twice."""
+    """Whole numbers from 0 or 1, in rows or columns of an element's size, that name many vertices twice."""
     if array.ndim != 2 or min(array.shape) not in KINDS or array.min() not in (0, 1):
         return False
-    return bool(2 * array.max() <= array.size and (array == array.round()).all())
+    nodes = array if array.shape[1] in KINDS else array.T
+    distinct = (nodes[:, 0] != nodes[:, 1]).mean() > 0.95
+    return bool(distinct and 1.5 * array.max() <= array.size and (array == array.round()).all())
 
 
 def elements_in(array: NDArray[Any]) -> tuple[Block, ...]:

@@ -125,6 +125,7 @@ def _positions_name(path: Path, arrays: Arrays, ways: dict[str, Arrangement], hi
         if roles.DISPLACEMENT.search(_leaf(n)) or not way.points(arrays[n], 0).any()
     ]
     possible = [name for name in ways if name not in moves and not roles.NO_POSITION.search(_leaf(name))]
+    possible = possible or [name for name in ways if _leaf(name) == "V" and not moves]  # beside F
     longest = [name for name in possible if ways[name].count(arrays[name]) > 1] or possible
     named = [name for name in longest if roles.POSITIONS.search(_leaf(name))] or longest
     if len(named) == 1:

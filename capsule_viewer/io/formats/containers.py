@@ -11,6 +11,7 @@ import h5py
 import numpy as np
 
 from capsule_viewer.io.formats.child import in_child
+from capsule_viewer.io.formats.roles import quantity_in
 from capsule_viewer.io.formats.shot import TIME_NAME, check_size, time_in
 
 COUNTER = re.compile(r"\d+(?:[._]\d+)?(?:e[-+]?\d+)?(?=\D*$)")
@@ -22,7 +23,7 @@ def arrays_in(path: Path) -> tuple[Arrays, dict[str, float]]:
     """The arrays of a file, and its single numbers."""
     suffix, attributes = path.suffix.lower(), {}
     if suffix == ".npy":
-        found = {path.stem: np.load(path, mmap_mode="r")}
+        found = {quantity_in(path): np.load(path, mmap_mode="r")}
     elif suffix == ".npz":
         with zipfile.ZipFile(path) as archive:
             check_size(path, sum(member.file_size for member in archive.infolist()))
@@ -58,7 +59,7 @@ def _readable(file: Any) -> Iterator[tuple[str, Any]]:
 
 def _hdf5_items(name: str, item: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(item, h5py.Dataset):
-        ragged = h5py.check_vlen_dtype(item.dtype) not in (None, str, bytes)
+        ragged = isinstance(h5py.check_vlen_dtype(item.dtype), np.dtype)
         yield name, [Row(item, row) for row in range(min(len(item), 10**7))] if ragged else item
     if item.attrs and (time := time_in(numbers_in(item.attrs))) is not None:
         yield f"{name}/time", np.array(time)

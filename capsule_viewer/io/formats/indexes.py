@@ -37,7 +37,9 @@ def read_series(path: Path, hints: Hints) -> list[Shot]:
 
 def read_parts(path: Path, hints: Hints) -> list[Shot]:
     root = fromstring(whole(path))
-    names = [name for each in root.iter() if (name := each.get("Source") or each.get("file"))]
+    parts = [each for each in root.iter() if each.get("Source") or each.get("file")]
+    parts = list(membranes_among(parts, lambda each: each.get("name", "")))
+    names = [each.get("Source") or each.attrib["file"] for each in parts]
     stated = root.find("*/*/DataArray[@Name='TimeValue'][@format='ascii']")
     return [_shot(path, names, None if stated is None else _time(path, stated.text), hints)]
 

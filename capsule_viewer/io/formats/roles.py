@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -15,10 +16,15 @@ MEMBRANE = _words(r"caps|cell|rbc|wbc|membrane|vesicle|drop|particle")
 WALL = _words(r"walls?(?![a-z])|channel|tube|pipe|vessel|duct")
 SURROUNDINGS = _words(r"fluid|flow|lattice|lbm|euler|pressure|density")
 DISPLACEMENT = _words(r"disp|depl|deformation|[ud](?![a-z])")
-NO_POSITION = _words(r"vel|forc|norm|accel|traction|stress|tension|speed|vort|[vfn]$")
+NO_POSITION = _words(r"vel|forc|norm|accel|traction|stress|tension|speed|vort|(?<!\d)[vfn]$")
 POSITIONS = _words(r"pos|coord|points|vert|nodes|xyz|snapshot|traj|shape|[xrp]$")
 ELEMENTS = _words(r"tri|face|conn|topo|elem|cells$|quads|simplices|ien$|f$")
 MESH = _words(r"mesh|rest|ref|init")
+
+
+def quantity_in(path: Path) -> str:
+    """The name of a file's only array, which must be the same in every snapshot."""
+    return re.sub(r"[\W_]*\d[\d.]*", "", path.stem) or "values"
 
 
 def is_wall(name: str) -> bool:

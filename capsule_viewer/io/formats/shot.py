@@ -41,7 +41,7 @@ class NeedsMesh(NotAMesh):
     def __init__(self, path: object) -> None:
         super().__init__(
             f"{path} holds numbers, but no triangles that fit them. If they are snapshots, "
-            "put their mesh beside them, or name it with --mesh."
+            "put their mesh beside them, or name it with --mesh. For signals, use `capsule-viewer modes`."
         )
 
 

@@ -10,6 +10,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.formats import comsol, tecplot
 from capsule_viewer.io.formats.arrangement import elements_only, is_elements
 from capsule_viewer.io.formats.arrays import shots_of
+from capsule_viewer.io.formats.roles import quantity_in
 from capsule_viewer.io.formats.shot import NUMBER, Hints, NeedsMesh, Shot, single, time_in_title, whole
 from capsule_viewer.io.table import Table, read_table
 from capsule_viewer.membrane.cleaning.raw import RawMesh, blocks_of
@@ -74,7 +75,7 @@ def _table_shots(path: Path, table: Table, time: float | None, hints: Hints) -> 
     if len(axes) < 3 and is_elements(values[:, counted:]):
         return single(elements_only(values[:, counted:]))
     if len(axes) < 3 and values.shape[1] > 12:
-        return shots_of(path, {path.stem: values}, {}, hints)
+        return shots_of(path, {quantity_in(path): values}, {}, hints)
     axes = axes if len(axes) == 3 else [counted, counted + 1, counted + 2]
     clock = table.find("t", "time")
     times = table.numbers([clock])[:, 0] if clock is not None else np.full(len(values), time or 0.0)
@@ -86,5 +87,5 @@ def _table_shots(path: Path, table: Table, time: float | None, hints: Hints) -> 
             for n, name in enumerate(names)
             if name and n not in axes and table.number_columns[n] != clock
         }
-        shots += [Shot(shots_of(path, {path.stem: rows[:, axes]} | arrays, {}, hints)[0].load, instant)]
+        shots += [Shot(shots_of(path, {quantity_in(path): rows[:, axes]} | arrays, {}, hints)[0].load, instant)]
     return shots

@@ -1,6 +1,7 @@
 """VTK's own readers. They run in a child process."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,7 +69,8 @@ def raw_mesh(data: Any) -> RawMesh:
         while not walk.IsDoneWithTraversal():
             parts.append(raw_mesh(walk.GetCurrentDataObject()))
             walk.GoToNextItem()
-        return joined(parts)
+        whole = joined(parts)  # with its arrays at hand, as it goes to another process
+        return replace(whole, point_data=dict(whole.point_data), cell_data=dict(whole.cell_data))
     if not (data.IsA("vtkPointSet") and data.GetNumberOfPoints()):
         return RawMesh(np.empty((0, 3)), ())
 
