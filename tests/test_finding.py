@@ -244,9 +244,7 @@ def test_results_do_not_depend_on_units_or_axis(tmp_path, scale, axis, suffix):
             write(tmp_path / axis / f"Ca{ca}", "s{}" + suffix, range(12), positions)
         study = cv.load(tmp_path / axis, cv.Channel(scale))
         assert (study.channel.axis, study.length) == (axis, scale)
-        other = synthetic.capsule(0.3, times=TIMES, level=1)
-        rom = cv.fit(study).predict({"Ca": 0.15})
-        errors = cv.shape_error(synthetic.changed(other, positions=placed(other), times=rom.times), rom, scale)
+        errors = cv.shape_error(study[2], cv.fit(study).predict({"Ca": 0.15}), study.length)
         return [*errors, *cv.measure(study[0])["volume"] / scale**3]
 
     np.testing.assert_allclose(results(scale, axis, suffix), results(1, "x", ".vtp"), rtol=1e-3, atol=1e-6)

@@ -8,6 +8,8 @@ from capsule_viewer.base.work import in_parallel
 from capsule_viewer.cli.console import progress_bar, report, table
 from capsule_viewer.cli.fit import describe_model
 from capsule_viewer.cli.options import add_json, add_study, opened
+from capsule_viewer.cli.reading import chosen_choices
+from capsule_viewer.io.loading import save_answers
 from capsule_viewer.io.run_names import gathered
 from capsule_viewer.membrane.cleaning.topology import edges, groups, rim_edges
 from capsule_viewer.membrane.study import RunSource, Study
@@ -16,6 +18,7 @@ from capsule_viewer.membrane.study import RunSource, Study
 def add_options(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("--quick", action="store_true", help="check only each run's first and last snapshot")
+    parser.add_argument("--save", metavar="study.json", help="keep the options, in a file to give as STUDY")
     add_json(parser)
 
 
@@ -27,6 +30,8 @@ def run(options: Namespace) -> None:
             result, lines = _describe(found, list(runs))
         else:
             result, lines = describe_model(found)
+    if options.save:
+        save_answers(options.study, chosen_choices(options), options.save)
     report(result, lines, options.json)
 
 

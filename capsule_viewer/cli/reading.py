@@ -60,3 +60,7 @@ def chosen_reading(options: Namespace) -> dict[str, Any]:
     names = vars(Choices()).keys() - {"channel", "length", "parameters", "arrays"}
     given = {name: getattr(options, name) for name in names} | {"arrays": dict(options.array or ())}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def chosen_choices(options: Namespace) -> Choices:
+    return Choices(channel=chosen_channel(options), length=options.length, **chosen_reading(options))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, silent
-from capsule_viewer.io.choices import NONE, Choices, read_choices
+from capsule_viewer.io.choices import NONE, Choices, read_choices, save_choices
 from capsule_viewer.io.geometry import channel_from, placed
 from capsule_viewer.io.hdf5 import SUFFIXES, check_exists, check_hdf5, kind_of
 from capsule_viewer.io.model_file import load_model
@@ -78,6 +78,13 @@ def look_at(path: PathLike, choices: Choices, progress: Progress = silent) -> "S
 
     with _reading(path):
         return survey(*_resolved(path, choices), progress)
+
+
+def save_answers(name: str, choices: Choices, target: PathLike) -> None:
+    """Write a small study file that opens `name` with `choices`."""
+    if name == SAMPLE:
+        raise InputError("The sample has no files for a study file to name. Give a solver's folder.")
+    save_choices(*_resolved(name, choices), target)
 
 
 def _read(path: PathLike, choices: Choices, progress: Progress) -> tuple[Study, list[str]]:

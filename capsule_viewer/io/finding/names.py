@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import multimode
 from typing import NamedTuple
 
 from capsule_viewer.io.finding import words
@@ -47,7 +48,7 @@ def parameters_in(names: Sequence[str]) -> tuple[list[Parameters], list[str]]:
         own = [pairs[key] for pairs in found if key in pairs]
         in_company = any(pair.deliberate for pairs in found for pair in pairs.values()) and len(names) == 1
         if len({pair.text for pair in own}) > 1 or own[0].deliberate or in_company:
-            spelling[key] = Counter(pair.name for pair in own).most_common(1)[0][0]
+            spelling[key] = max(multimode(pair.name for pair in own), key=str.istitle)
             # Ca-0.1 has a hyphen if every run has one there, and a minus sign if only some do.
             signs[key] = 1 if any(pair.equals or not pair.text.startswith("-") for pair in own) else -1
     values = [

@@ -77,7 +77,7 @@ def elements_in(array: NDArray[Any]) -> tuple[Block, ...]:
     if not nodes.size:
         return ()
     nodes = nodes - (nodes.min() >= 1).astype(nodes.dtype)
-    if nodes.shape[1] == 9 and len(np.unique(nodes[:, 4])) == len(nodes) > len(np.unique(nodes[:, 8])):
+    if nodes.shape[1] == 9 and np.isin(nodes[:, 8], nodes[:, :8]).any():  # the last node is no centre
         nodes = nodes[:, ROW_BY_ROW]
     surface, *solid = (blocks_of((kind, nodes)) for kind in KINDS[nodes.shape[1]])
     if solid:
