@@ -349,6 +349,14 @@ def one_long_table(folder):
 
 
 @layout
+def rows_in_no_order(folder):
+    (folder / "faces.txt").write_text(rows(TRIANGLES + 1))
+    values = np.column_stack([np.repeat(TIMES, X.shape[1]), [*range(1, X.shape[1] + 1)] * len(X), X.reshape(-1, 3)])
+    (folder / "dump.tsv").write_text("t\tnode\tx\ty\tz\n" + rows(np.random.default_rng(0).permutation(values), "\t"))
+    return TIMES
+
+
+@layout
 def vtk_series(folder):
     for n, points in enumerate(X):
         surface(points).cast_to_unstructured_grid().save(folder / f"s{n}.vtk")

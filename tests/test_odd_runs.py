@@ -67,7 +67,7 @@ def test_a_gap_in_the_names_keeps_the_other_times(tmp_path):
 @pytest.mark.parametrize("size", [np.nan, np.inf, 1e300, 50])
 def test_a_diverged_run_is_refused_and_can_be_ended_early(tmp_path, size):
     positions = X.copy()
-    positions[7:, ::3] *= size
+    positions[7:, ::3] += size
     write(tmp_path, map(surface, positions))
     with pytest.raises(cv.InputError, match=r"s7\.vtp has .*--end-time 6"):
         cv.load(tmp_path)[0]
@@ -145,13 +145,13 @@ def test_bad_runs_need_not_cost_the_others(tmp_path, command):
     assert status == 0
     assert f"{first.name} is left out" in err
     assert f"{second.name} is left out" in err
-    assert len(cv.load_model("model.h5").samples) == 7
+    assert len(cv.load_model("model.h5").space.samples) == 7
 
 
 def test_a_remeshed_run_among_others_can_be_skipped(tmp_path, command):
     folder = synthetic.write_study(synthetic.study(radii=[0.7], times=TIMES, level=1), tmp_path / "study")
     surface(X[5]).subdivide(1).save(folder / "Ca0.1_a_over_l0.7/capsule_0005.vtp")
-    assert "--leave-out Ca0.1_a_over_l0.7" in command("fit", folder, "-o", "model.h5").err
+    assert "capsule_0005.vtp has 162 vertices" in command("fit", folder, "-o", "model.h5").err
     assert command("fit", folder, "--skip-bad", "-o", "model.h5").status == 0
 
 

@@ -26,5 +26,5 @@ def placed(study: Study, channel: Channel | None, length: float | None) -> Study
     if not channel:
         return study.with_geometry(None, length)
     largest = max(study.sources, key=lambda source: source.rest_radius)
-    channel, notes = sited(channel, largest.read(), largest.name)
+    channel, notes = sited(channel, largest.glance(), largest.name)
     return study.with_geometry(channel, length).with_notes(*notes)

@@ -18,7 +18,7 @@ from capsule_viewer.io.formats.shot import Hints, Shot, blaming
 from capsule_viewer.membrane.cleaning.following import Follower
 from capsule_viewer.membrane.cleaning.jumps import first_wreck, unwrap_segments
 from capsule_viewer.membrane.cleaning.raw import RawMesh, by_identity, joined, with_vectors
-from capsule_viewer.membrane.cleaning.recipe import Recipe, field_names
+from capsule_viewer.membrane.cleaning.recipe import Recipe, field_names, recipe_for
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.run import Run, check_run_size
@@ -95,6 +95,13 @@ class RunReader:
         return RemeshedRun(
             runs, change, (*notes, f"{change} The run can be played and measured, but not fitted.")
         )
+
+    def glance(self) -> list[Array]:
+        opened, found = self.opener(), []
+        for frame in (self.frames[number] for number in (0, len(self.frames) // 2, -1)):
+            raw = self.mesh(frame, opened)
+            found.append(raw.points[self.chosen(recipe_for(raw, frame.name), frame).vertices])
+        return found
 
     def opener(self) -> Opener:
         return lru_cache(maxsize=2 * len(self.frames[0].parts) + 2)(partial(open_file, hints=self.hints))

@@ -7,7 +7,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array, Indices, row_norms
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.channel import AXES, Channel, Wall
-from capsule_viewer.membrane.run import Run, centroids
+from capsule_viewer.membrane.run import centroids
 
 STRAIGHT = 0.01  # of the half-width
 OVERLAP = 1.05  # a solver may let the membrane pass a little into the wall
@@ -40,10 +40,10 @@ def channel_of(vertices: Array, triangles: Indices) -> Channel | None:
     return replace(box, wall=Wall(vertices, triangles))
 
 
-def sited(channel: Channel, run: Run, name: str) -> tuple[Channel, list[str]]:
-    """The channel, turned and moved to hold the run if it was left along x and at the origin; and notes."""
-    rest, notes = run.mesh_at(0)[0], []
-    travel = np.abs(centroids(run.mesh_at(-1)[0]) - centroids(rest))
+def sited(channel: Channel, snapshots: list[Array], name: str) -> tuple[Channel, list[str]]:
+    """The channel, turned and moved to hold the snapshots if it was left along x and at the origin; and notes."""
+    rest, notes = snapshots[0], []
+    travel = np.ptp([centroids(each) for each in snapshots], axis=0)
     if channel.axis == "x" and not channel.wall and travel[1:].max() > max(2 * travel[0], channel.half_width):
         channel = replace(channel, axis=AXES[travel.argmax()])
         notes.append(f"The capsule travels along {channel.axis}, so the channel is laid that way.")

@@ -30,6 +30,14 @@ class RunSource:
     vertices: int
     rest_radius: float
     read: Callable[[], Run]
+    read_few: Callable[[], list[Array]] | None = None  # for `glance`, where reading every snapshot is slow
+
+    def glance(self) -> list[Array]:
+        """The vertices of the first, the middle and the last snapshot."""
+        if self.read_few:
+            return self.read_few()
+        run = self.read()
+        return [run.mesh_at(frame)[0] for frame in (0, len(run.times) // 2, -1)]
 
     @classmethod
     def holding(cls, run: Run, name: str) -> "RunSource":

@@ -9,4 +9,4 @@ from capsule_viewer.views.subject import Subject
 
 def save_meshes(path: PathLike, subject: Subject, rom: bool, material: Material, progress: Progress) -> None:
     run = subject.run if rom or not subject.fom else subject.fom
-    save_series(run, path, subject.channel, subject.length, progress=progress)
+    save_series(run, path, subject.channel, subject.length, material=material, progress=progress)

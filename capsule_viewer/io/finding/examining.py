@@ -98,7 +98,7 @@ def _finding(line: Timeline, hints: Hints, choices: Choices) -> Finding:
         line.notes.append(f"There are {whole.cells} cells. {used}")
     vertices = rest.points[recipe.vertices]
     source = RunSource(
-        "", line.sweep, reader.times, recipe.triangles, len(vertices), mean_radius(vertices), reader
+        "", line.sweep, reader.times, recipe.triangles, len(vertices), mean_radius(vertices), reader, reader.glance
     )
     notes, losses = (*line.notes, *whole.notes), tuple(line.losses)
     return Finding(

@@ -1,10 +1,11 @@
 """All that was found at a path: what the import dialog shows, and what becomes a study."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel, silent
@@ -19,7 +20,16 @@ from capsule_viewer.io.formats.shot import blaming
 from capsule_viewer.io.geometry import channel_from, placed
 from capsule_viewer.io.run_names import gathered, is_named, left_out_among
 from capsule_viewer.membrane.channel import Channel
+from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.study import Study, mismatch
+
+
+class Verdict(NamedTuple):
+    """What reading all of a run showed. `change` says where it is remeshed."""
+
+    notes: tuple[str, ...] = ()
+    fault: InputError | None = None
+    change: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +57,24 @@ class Survey:
     def notes(self) -> list[str]:
         return [*gathered({run.key: run.notes for run in self.kept}), *self.remarks, *_clashes(self.kept)]
 
-    def checked(self, progress: Progress = silent) -> "Survey":
-        """With the faults and notes that only reading every snapshot shows."""
-        return replace(self, runs=tuple(in_parallel(_checked, self.runs, progress, "Checking runs")))
+    def checked(self, progress: Progress = silent, known: dict[str, Verdict] | None = None) -> "Survey":
+        """With the faults and notes that only reading every snapshot shows. `known` keeps them, by run."""
+        known = {} if known is None else known
+        unread = [run for run in self.kept if run.key not in known]
+        for run, verdict in zip(unread, in_parallel(_verdict, unread, progress, "Checking runs"), strict=True):
+            known[run.key] = verdict
+        return self.judged(known)
+
+    def judged(self, known: Mapping[str, Verdict]) -> "Survey":
+        """A remeshed run is at fault only beside runs that could be fitted without it."""
+        fittable = any(not (each.fault or each.change) for each in known.values())
+
+        def judged(run: Finding) -> Finding:
+            notes, fault, change = known.get(run.key, Verdict())
+            fault = fault or (InputError(f"{change} It cannot be fitted.") if change and fittable else None)
+            return replace(run, notes=tuple(dict.fromkeys((*run.notes, *notes))), fault=run.fault or fault)
+
+        return replace(self, runs=tuple(map(judged, self.runs)))
 
     def study(self) -> Study:
         if self.faulty and not (self.choices.skip_bad and self.kept):
@@ -135,13 +160,13 @@ def _one_mesh(runs: list[Finding]) -> tuple[Finding, ...]:
     )
 
 
-def _checked(run: Finding) -> Finding:
-    if run.fault or run.left_out or not run.source:
-        return run
+def _verdict(found: Finding) -> Verdict:
+    assert found.source
     try:
-        return replace(run, notes=tuple(dict.fromkeys((*run.notes, *run.source.read().notes))))
+        run = found.source.read()
     except InputError as fault:
-        return replace(run, fault=InputError(str(fault.__cause__ or fault)))
+        return Verdict(fault=InputError(str(fault.__cause__ or fault)))
+    return Verdict(run.notes, change=run.change if isinstance(run, RemeshedRun) else "")
 
 
 def _walls(files: Sequence[Path], choices: Choices) -> tuple[Channel | None, list[str]]:

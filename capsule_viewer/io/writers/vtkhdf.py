@@ -52,19 +52,30 @@ def write_vtkhdf(
             _starts(cells)[mesh], [name == "Polygons" for name in TOPOLOGIES]
         )
         steps["ConnectivityIdOffsets"] = 3 * first_cells
-        arrays = {"Points": [run.positions for run in runs]}
-        for kind, sizes, holders in (
-            ("PointData", points, [each.point_data for each in stretches]),
-            ("CellData", cells, [each.cell_data for each in stretches]),
-        ):
-            for name in (name for name in holders[0] if all(name in holder for holder in holders)):
+        _write_arrays(root, stretches, {"PointData": points[mesh], "CellData": cells[mesh]}, progress)
+
+
+def _write_arrays(
+    root: h5py.Group, stretches: Sequence[Stretch], sizes: dict[str, NDArray[Any]], progress: Progress
+) -> None:
+    """`sizes` are each step's counts of points and cells. Rows that a mesh lacks are NaN, or 0."""
+    step, places = 0, {("PointData", ""): "Points"}
+    for batch in (batch for stretch in stretches for batch in stretch.batches()):
+        progress("Writing snapshots", step, len(sizes["PointData"]))
+        holders = {"PointData": {"": batch.points} | batch.point_data, "CellData": batch.cell_data}
+        for kind, name, values in ((kind, *each) for kind in holders for each in holders[kind].items()):
+            if (kind, name) not in places:
                 allowed = re.sub("[/.]", "_", name)
-                arrays[f"{kind}/{allowed}"] = [holder[name] for holder in holders]
-                steps[f"{kind}Offsets/{allowed}"] = _starts(sizes[mesh])
-        for done, (name, stacks) in enumerate(arrays.items()):
-            progress("Writing arrays", done, len(arrays))
-            rows = [stack.reshape(-1, *stack.shape[2:]) for stack in stacks]
-            root[name] = rows[0] if len(rows) == 1 else np.concatenate(rows)
+                while f"{kind}/{allowed}" in root:
+                    allowed += "_"
+                places[kind, name] = f"{kind}/{allowed}"
+                root[f"Steps/{kind}Offsets/{allowed}"] = _starts(sizes[kind])
+            if (place := places[kind, name]) not in root:
+                blank = np.nan if values.dtype.kind == "f" and len(stretches) > 1 else None
+                root.create_dataset(place, (sizes[kind].sum(), *values.shape[2:]), values.dtype, fillvalue=blank)
+            start, rows = sizes[kind][:step].sum(), values.reshape(-1, *values.shape[2:])
+            root[place][start : start + len(rows)] = rows
+        step += len(batch.times)
 
 
 def _starts(sizes: NDArray[Any]) -> NDArray[Any]:

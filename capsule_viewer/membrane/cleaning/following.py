@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from capsule_viewer.base.arrays import Array, Indices, row_norms
+from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.cleaning.raw import RawMesh
 from capsule_viewer.membrane.cleaning.recipe import Recipe, recipe_for
 from capsule_viewer.membrane.cleaning.topology import members
@@ -28,6 +29,8 @@ class Follower:
 
     def follow(self, raw: RawMesh, source: str) -> Recipe:
         if not (raw.has_elements_of(self._raw) and self._recipe.holds_for(raw.points)):
+            if len(raw.points) == len(self._raw.points) and raw.is_start_of(self._raw):
+                raise InputError(f"{source} is cut off: it lacks the last elements. Copy it again, or remove it.")
             fresh = recipe_for(raw, source)
             if matched := self._matched(fresh, raw):
                 self._recipe = matched
