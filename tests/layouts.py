@@ -108,7 +108,10 @@ def basilisk_rows(folder):
 
 @pair
 def hemelb(folder):
-    names = [uuid.UUID(int=each) for each in (0x1A2B3C4D5E6F708192A3B4C5D6E7F809, 0xF0E1D2C3B4A5968778695A4B3C2D1E0F)]
+    names = [
+        uuid.UUID(int=each)
+        for each in (0x1A2B3C4D5E6F708192A3B4C5D6E7F809, 0xF0E1D2C3B4A5968778695A4B3C2D1E0F)
+    ]
     for n, points in enumerate(X):
         (step := folder / "Cells" / str(50 * n)).mkdir(parents=True)
         for cell, name in enumerate(names):
@@ -211,7 +214,8 @@ def dolfinx(folder):
     text = f"""<?xml version="1.0"?><!DOCTYPE Xdmf SYSTEM "Xdmf.dtd" []>
         <Xdmf Version="3.0" xmlns:xi="https://www.w3.org/2001/XInclude"><Domain>
         <Grid Name="mesh" GridType="Uniform">
-        <Topology TopologyType="Triangle" NodesPerElement="3">{item("/Mesh/topology", TRIANGLES.shape)}</Topology>
+        <Topology TopologyType="Triangle" NodesPerElement="3">
+        {item("/Mesh/topology", TRIANGLES.shape)}</Topology>
         <Geometry GeometryType="XYZ">{item("/Mesh/geometry", X[0].shape)}</Geometry></Grid>"""
     with h5py.File(folder / "out.h5", "w") as file:
         file["Mesh/topology"], file["Mesh/geometry"] = TRIANGLES, X[0]
@@ -333,7 +337,9 @@ def bare_tables(folder):
 
 @layout
 def spreadsheets(folder):
-    (folder / "elements.csv").write_text("id;n1;n2;n3\n" + rows(np.c_[1 : len(TRIANGLES) + 1, TRIANGLES + 1], ";"))
+    (folder / "elements.csv").write_text(
+        "id;n1;n2;n3\n" + rows(np.c_[1 : len(TRIANGLES) + 1, TRIANGLES + 1], ";")
+    )
     for time, points in zip(TIMES, X, strict=True):
         text = "Membrane nodes\n\nNode;X [mm];Y [mm];Z [mm]\n" + rows(np.c_[1 : len(points) + 1, points], ";")
         (folder / f"shape_t{time:g}.csv").write_text(text.replace(".", ","), "utf-8-sig", newline="\r\n")
@@ -351,8 +357,12 @@ def one_long_table(folder):
 @layout
 def rows_in_no_order(folder):
     (folder / "faces.txt").write_text(rows(TRIANGLES + 1))
-    values = np.column_stack([np.repeat(TIMES, X.shape[1]), [*range(1, X.shape[1] + 1)] * len(X), X.reshape(-1, 3)])
-    (folder / "dump.tsv").write_text("t\tnode\tx\ty\tz\n" + rows(np.random.default_rng(0).permutation(values), "\t"))
+    values = np.column_stack(
+        [np.repeat(TIMES, X.shape[1]), [*range(1, X.shape[1] + 1)] * len(X), X.reshape(-1, 3)]
+    )
+    (folder / "dump.tsv").write_text(
+        "t\tnode\tx\ty\tz\n" + rows(np.random.default_rng(0).permutation(values), "\t")
+    )
     return TIMES
 
 
@@ -388,7 +398,9 @@ def parallel_pieces(folder):
 @layout
 def multiblock(folder):
     for n, points in enumerate(X):
-        pv.MultiBlock({"capsule": surface(points), "wall": pv.Cylinder(radius=3)}).save(folder / f"all_{n}.vtm")
+        pv.MultiBlock({"capsule": surface(points), "wall": pv.Cylinder(radius=3)}).save(
+            folder / f"all_{n}.vtm"
+        )
     return COUNTS
 
 

@@ -75,7 +75,9 @@ def test_runs_that_share_a_folder(tmp_path, name):
     for value in (0.1, 0.25):
         write(tmp_path, name.format(value))
     study = cv.load(tmp_path)
-    assert [(run.parameters, run.times.tolist()) for run in study] == [({"Ca": c}, [0, 1, 2]) for c in (0.1, 0.25)]
+    assert [(run.parameters, run.times.tolist()) for run in study] == [
+        ({"Ca": c}, [0, 1, 2]) for c in (0.1, 0.25)
+    ]
 
 
 def test_loose_indexes_are_runs(tmp_path):
@@ -140,23 +142,36 @@ def test_missing_parameters_are_asked_for(unnamed, command):
 
 def test_saved_answers_move_with_the_data_and_open_on_the_command_line(unnamed, command, tmp_path):
     given = {"run01": {"Ca": 0.1}, "run10": {"Ca": 0.3}}
-    choices = Choices(parameters=given, leave_out=["run02"], time_step=0.5, channel=cv.Channel(2, section="round"))
+    choices = Choices(
+        parameters=given, leave_out=["run02"], time_step=0.5, channel=cv.Channel(2, section="round")
+    )
     save_choices(unnamed, choices, unnamed / "study.json")
     moved = unnamed.rename(tmp_path / "moved") / "study.json"
     found = command("info", moved, "--json").json()
-    assert [(run["parameters"], run["times"]) for run in found["runs"]] == [(p, [0, 0.5, 1]) for p in given.values()]
+    assert [(run["parameters"], run["times"]) for run in found["runs"]] == [
+        (p, [0, 0.5, 1]) for p in given.values()
+    ]
     assert (found["length"], found["channel"]["section"]) == (2, "round")
     assert command("info", moved, "--time-step", 2, "--json").json()["runs"][0]["times"] == [0, 2, 4]
 
 
 def test_info_saves_its_options(unnamed, command):
-    expected = command("info", unnamed, "--time-step", 3, "--channel", "2x1", "--save", "s.json", "--json").json()
+    expected = command(
+        "info", unnamed, "--time-step", 3, "--channel", "2x1", "--save", "s.json", "--json"
+    ).json()
     assert command("info", "s.json", "--json").json() == expected
 
 
 @pytest.mark.parametrize(
     "change",
-    [{"time_step": -1}, {"cell": "a"}, {"colour": 1}, {"channel": 3}, {"parameters": {"run01": 1}}, {"data": 1}],
+    [
+        {"time_step": -1},
+        {"cell": "a"},
+        {"colour": 1},
+        {"channel": 3},
+        {"parameters": {"run01": 1}},
+        {"data": 1},
+    ],
     ids=str,
 )
 def test_a_spoilt_study_file_is_refused(unnamed, change):
@@ -183,7 +198,9 @@ def test_after_a_restart_the_later_snapshots_count(tmp_path):
 
 def test_runs_of_unequal_length_and_step_are_fitted_and_announced(tmp_path):
     times = {0.05: np.linspace(0, 8, 41), 0.1: np.linspace(0, 6, 61), 0.15: 8 * np.linspace(0, 1, 41) ** 1.3}
-    synthetic.write_study([synthetic.capsule(ca, times=each, level=1) for ca, each in times.items()], tmp_path)
+    synthetic.write_study(
+        [synthetic.capsule(ca, times=each, level=1) for ca, each in times.items()], tmp_path
+    )
     study = cv.load(tmp_path)
     model, exact = cv.fit(study), synthetic.capsule(0.08, times=[1, 5, 8], level=1)
     assert any("uneven" in note for note in study.notes)

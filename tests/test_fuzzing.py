@@ -21,7 +21,9 @@ def mutated(data, rng):
         data[:start] + data[end:],
         data[:end] + data[start:],
         data[:start] + rng.bytes(1) + data[start + 1 :],
-        data[: number.start()] + NUMBERS[rng.integers(len(NUMBERS))] + data[number.end() :] if number else b"",
+        data[: number.start()] + NUMBERS[rng.integers(len(NUMBERS))] + data[number.end() :]
+        if number
+        else b"",
     ][min(rng.integers(6), 4)]
 
 

@@ -110,6 +110,8 @@ def test_matlab_s_nine_node_quads(tmp_path):
     grid = np.arange(81).reshape(9, 9)
     connect = np.array([grid[i : i + 3, j : j + 3].ravel() for i in range(0, 8, 2) for j in range(0, 8, 2)])
     coord = np.array([grid // 9, grid % 9, 0 * grid], float).reshape(3, -1)
-    layouts.scipy.io.savemat(tmp_path / "vessel.mat", {"coord": coord, "connect": (connect.T + 1).astype("u2")})
+    layouts.scipy.io.savemat(
+        tmp_path / "vessel.mat", {"coord": coord, "connect": (connect.T + 1).astype("u2")}
+    )
     (run,) = cv.load(tmp_path / "vessel.mat")
     assert surface(run.positions[0], run.triangles).area == pytest.approx(64)

@@ -76,7 +76,10 @@ def test_a_diverged_run_is_refused_and_can_be_ended_early(tmp_path, size):
 
 def renumbered(points, seed, shuffle_triangles):
     rng = np.random.default_rng(seed)
-    order, triangles = rng.permutation(len(points)), rng.permutation(TRIANGLES) if shuffle_triangles else TRIANGLES
+    order, triangles = (
+        rng.permutation(len(points)),
+        rng.permutation(TRIANGLES) if shuffle_triangles else TRIANGLES,
+    )
     return surface(points[order], np.argsort(order)[triangles])
 
 
@@ -102,7 +105,10 @@ def test_vertices_out_of_order_under_the_same_triangles_are_refused(tmp_path):
 
 
 def flipped_edge(points):
-    first, other = TRIANGLES[0], next(n for n in range(1, 80) if len({*TRIANGLES[n]} & {*TRIANGLES[0][:2]}) == 2)
+    first, other = (
+        TRIANGLES[0],
+        next(n for n in range(1, 80) if len({*TRIANGLES[n]} & {*TRIANGLES[0][:2]}) == 2),
+    )
     (tip,), triangles = {*TRIANGLES[other]} - {*first}, TRIANGLES.copy()
     triangles[[0, other]] = [first[0], tip, first[2]], [tip, first[1], first[2]]
     return surface(points, triangles)

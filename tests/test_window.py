@@ -94,6 +94,7 @@ def test_open_a_model_and_then_a_folder(window, settle, model_file, study_folder
     assert window.workspace.subject.rom
     assert not window.workspace.subject.fom
     choose_file(window.files.open_folder, study_folder)
+    window.files.opener.dialog.open_button.click()
     settle()
     assert window.workspace.subject.comparison
 

@@ -9,9 +9,9 @@ from capsule_viewer.cli.console import progress_bar, report, table
 from capsule_viewer.cli.fit import describe_model
 from capsule_viewer.cli.options import add_json, add_study, opened
 from capsule_viewer.cli.reading import chosen_choices
+from capsule_viewer.io.description import cells_and_closure, summary_of
 from capsule_viewer.io.loading import save_answers
-from capsule_viewer.io.run_names import gathered
-from capsule_viewer.membrane.cleaning.topology import edges, groups, rim_edges
+from capsule_viewer.io.run_names import gathered, short_names
 from capsule_viewer.membrane.study import RunSource, Study
 
 
@@ -50,14 +50,10 @@ def _summary(quick: bool, source: RunSource) -> dict[str, Any]:
 
 
 def _describe(study: Study, runs: list[dict[str, Any]]) -> tuple[dict[str, Any], list[str]]:
-    first, channel = study.sources[0], study.channel
-    cells, closed = (
-        int(groups(edges(first.triangles), first.vertices).max()) + 1,
-        not len(rim_edges(first.triangles)),
-    )
-    notes = list(
-        dict.fromkeys([*study.notes, *gathered({each["name"]: each.get("notes", ()) for each in runs})])
-    )
+    channel, (cells, closed) = study.channel, cells_and_closure(study)
+    names = short_names([source.name for source in study.sources])
+    own = {name: each.get("notes", ()) for name, each in zip(names, runs, strict=True)}
+    notes = list(dict.fromkeys([*study.notes, *gathered(own)]))
     result = {
         "runs": runs,
         "cells": cells,
@@ -68,15 +64,12 @@ def _describe(study: Study, runs: list[dict[str, Any]]) -> tuple[dict[str, Any],
         "notes": notes,
     }
     rows = [["Run", *study.parameter_names, "Snapshots", "Times"]]
-    for source, values in zip(study.sources, study.samples, strict=True):
-        rows.append([source.name, *(f"{value:g}" for value in values), str(len(source.times)), source.span])
-    shape = f"{'closed' if closed else 'open'}{f', {cells} cells' * (cells > 1)}"
+    for name, source, values in zip(names, study.sources, study.samples, strict=True):
+        rows.append([name, *(f"{value:g}" for value in values), str(len(source.times)), source.span])
     summary = [
         ["Runs", str(len(study))],
-        ["Mesh", f"{first.vertices} vertices, {len(first.triangles)} triangles, {shape}"],
+        *map(list, summary_of(study).items()),
         *[["Fields", ", ".join(fields)] for fields in [runs[0].get("fields")] if fields],
-        ["Channel", channel.label if channel else "none (--channel gives one)"],
-        ["Length ℓ", f"{study.length:g}, {study.length_origin}"],
         *(["Note", note] for note in notes),
     ]
     return result, [*table(rows), "", *table(summary)]

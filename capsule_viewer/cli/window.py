@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from capsule_viewer.cli.console import progress_bar, tell
-from capsule_viewer.cli.options import add_geometry, chosen_channel, opened
+from capsule_viewer.cli.options import add_geometry, opened
+from capsule_viewer.cli.reading import chosen_choices
 from capsule_viewer.io.hdf5 import check_exists
 from capsule_viewer.io.loading import SAMPLE
 
@@ -25,7 +26,7 @@ def run(options: Namespace) -> None:
     if sys.platform in ("win32", "darwin") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         from capsule_viewer.gui.application import run_window
 
-        run_window(options.source, chosen_channel(options), options.length)
+        run_window(options.source, chosen_choices(options))
     else:
         _write_picture(options)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from capsule_viewer.base.errors import ExtrapolationWarning
 from capsule_viewer.gui.window import MainWindow
-from capsule_viewer.membrane.channel import Channel
+from capsule_viewer.io.choices import Choices
 
 TURN_SECONDS = 0.0005  # how long a busy thread keeps the interpreter from the window; by default 0.005
 
@@ -21,9 +21,9 @@ def start_window() -> MainWindow:
     return window
 
 
-def run_window(name: str, channel: Channel | None, length: float | None) -> None:
+def run_window(name: str, choices: Choices) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's event loop would swallow Ctrl+C
     application = QApplication(["capsule-viewer"])
     window = start_window()
-    window.open(name, channel, length)
+    window.open(name, **choices.keywords)
     application.exec()

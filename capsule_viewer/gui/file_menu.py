@@ -13,6 +13,7 @@ from capsule_viewer.gui.actions import add_action
 from capsule_viewer.gui.child import in_child
 from capsule_viewer.gui.dialogs import file_to_open, file_to_save, folder_to_open, preferences
 from capsule_viewer.gui.export_dialog import ExportDialog
+from capsule_viewer.gui.importing.opener import Opener
 from capsule_viewer.io.loading import SAMPLE
 from capsule_viewer.views.picture import save_view
 from capsule_viewer.views.script import as_python
@@ -40,6 +41,8 @@ class FileMenu(QObject):
         self.open_file = add(
             "&Open file…", "Ctrl+Shift+O", self._open_file, "Open a study, run, model or workspace"
         )
+        self.opener = Opener(window)
+        self.review = add("&Import settings…", "Ctrl+I", self.opener.review, "Change how the files are read")
         self.recent = menu.addMenu("Open &recent")
         add("Open s&ample", "", lambda: window.open(SAMPLE))
         menu.addSeparator()
@@ -64,6 +67,7 @@ class FileMenu(QObject):
             action.setEnabled(bool(self._workspace.subject))
         for action in (self.save_model, self.rom_meshes):
             action.setEnabled(bool(self._workspace.model))
+        self.review.setEnabled(self.opener.can_review)
         self.fom_meshes.setEnabled(bool(self._workspace.study))
         self.recent.setEnabled(bool(_recent()))
 
@@ -77,15 +81,15 @@ class FileMenu(QObject):
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in _recent():
-            add_action(self.recent, path.replace("&", "&&"), "", partial(self._window.open, path))
+            add_action(self.recent, path.replace("&", "&&"), "", partial(self.opener.open, path))
 
     def _open_folder(self) -> None:
         if path := folder_to_open(self._window, "Open a solver's folder"):
-            self._window.open(path)
+            self.opener.open(path)
 
     def _open_file(self) -> None:
         if path := file_to_open(self._window, "Open a study, a run, a model or a workspace", "All files (*)"):
-            self._window.open(path)
+            self.opener.open(path)
 
     def _save_workspace(self) -> None:
         if path := file_to_save(self._window, "Save workspace", f"Workspaces (*{SUFFIX})", f"view{SUFFIX}"):

@@ -57,7 +57,7 @@ def open_session(session: Session, progress: Progress) -> Opened:
     progress(f"Opening {Path(session.source).name}", 0, 0)
     if session.source.lower().endswith(SUFFIX):
         session = load_session(session.source)
-    found = open_any(session.source, session.channel, session.length, progress=progress)
+    found = open_any(session.source, session.channel, session.length, progress=progress, **session.reading)
     if isinstance(found, Model):
         study, models, at = None, Models(found, None, found), found.space.central()
     else:

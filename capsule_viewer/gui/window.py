@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -56,11 +57,15 @@ class MainWindow(QMainWindow):
         self.activity.cancelled.connect(lambda: self.statusBar().showMessage("Cancelled."))
         self.viewport.picked.connect(lambda: self.show_tool(self.tools.names.index("vertex")))
 
-    def open(self, name: str, channel: Channel | None = None, length: float | None = None) -> None:
+    def open(
+        self, name: str, channel: Channel | None = None, length: float | None = None, **reading: Any
+    ) -> None:
         """Open `sample`, a study, a run, a model or a workspace."""
         self.requested = name if name == SAMPLE else str(Path(name).expanduser().absolute())
         self.timeline.pause()
-        self.workspace.open(Session(name, channel, length, display=Display(theme=self._theme)))
+        self.workspace.open(
+            Session(name, channel, length, display=Display(theme=self._theme), reading=reading)
+        )
 
     def session(self) -> Session:
         tool = self.tools.names[self.tools.currentIndex()]
@@ -77,7 +82,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) == 1:
-            self.open(str(paths[0]))
+            self.files.opener.open(str(paths[0]))
         else:
             self.banner.say(f"{len(paths)} items were dropped. Drop one, such as the folder that holds them.")
 

@@ -79,6 +79,12 @@ class Choices:
         default = vars(Choices())
         return {name: value for name, value in vars(self).items() if value != default[name]}
 
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """What is given, as arguments of `load` that hold in any working folder."""
+        paths = {k: v for k, v in self.given.items() if k in PATHS and v != NONE}
+        return self.given | {name: str(Path(path).expanduser().absolute()) for name, path in paths.items()}
+
     def changed(self, **choices: Any) -> "Choices":
         names = [each.name for each in fields(self)]
         if unknown := set(choices) - set(names):

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.io.output import PathLike, checked_target, replacing
+from capsule_viewer.io.hdf5_draft import Draft, drafting
+from capsule_viewer.io.output import PathLike, checked_target
 from capsule_viewer.membrane.channel import Channel, Wall
 
 VERSIONS = {"study": 1, "model": 1}
@@ -34,11 +35,8 @@ def checked_hdf5_target(path: PathLike, kind: str) -> Path:
 
 
 @contextmanager
-def creating(path: PathLike, kind: str) -> Iterator[h5py.File]:
-    with (
-        replacing(checked_hdf5_target(path, kind)) as draft,
-        h5py.File(draft, "w", libver=("v110",) * 2) as file,
-    ):
+def creating(path: PathLike, kind: str) -> Iterator[Draft]:
+    with drafting(checked_hdf5_target(path, kind), libver=("v110",) * 2) as file:
         file.attrs.update(format=np.bytes_(FORMAT + kind), version=VERSIONS[kind])
         yield file
 

@@ -77,26 +77,26 @@ def look_at(path: PathLike, choices: Choices, progress: Progress = silent) -> "S
     from capsule_viewer.io.finding.survey import survey  # opening a model needs none of the readers
 
     with _reading(path):
-        return survey(*_resolved(path, choices), progress)
+        return survey(*resolved(path, choices), progress)
 
 
 def save_answers(name: str, choices: Choices, target: PathLike) -> None:
     """Write a small study file that opens `name` with `choices`."""
     if name == SAMPLE:
         raise InputError("The sample has no files for a study file to name. Give a solver's folder.")
-    save_choices(*_resolved(name, choices), target)
+    save_choices(*resolved(name, choices), target)
 
 
 def _read(path: PathLike, choices: Choices, progress: Progress) -> tuple[Study, list[str]]:
     with _reading(path):
-        data, choices = _resolved(path, choices)
+        data, choices = resolved(path, choices)
         if kind_of(data):
             return _adjusted(read_study_file(data), str(data), choices), []
     found = look_at(data, choices, progress)
     return found.study(), found.losses
 
 
-def _resolved(path: PathLike, choices: Choices) -> tuple[Path, Choices]:
+def resolved(path: PathLike, choices: Choices) -> tuple[Path, Choices]:
     """The data and the choices, which override those of a study file."""
     check_exists(data := Path(path).expanduser())
     if data.suffix.lower() == ".json" and data.is_file():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatch
+from os.path import commonpath
 from pathlib import Path
 
 from capsule_viewer.base.errors import InputError
@@ -27,6 +28,13 @@ def left_out_among(names: Sequence[str], patterns: Iterable[str]) -> set[str]:
             )
         found.update(own)
     return found
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """Less the folder that they share."""
+    paths = [Path(name).absolute() for name in names]
+    folder = commonpath([path.parent for path in paths])
+    return [path.relative_to(folder).as_posix() for path in paths]
 
 
 def gathered(notes: Mapping[str, Iterable[str]]) -> list[str]:

@@ -46,7 +46,9 @@ def save_series(
     WRITERS[target.suffix.lower()](target, stretches, labels_for(run, channel, length), progress)
 
 
-def _stretch(run: Run, fields: Mapping[str, ArrayLike], computed: list[str], material: Material | None) -> Stretch:
+def _stretch(
+    run: Run, fields: Mapping[str, ArrayLike], computed: list[str], material: Material | None
+) -> Stretch:
     stored = {name: _checked(run, name, np.asarray(values)) for name, values in fields.items()}
 
     def batch(frames: slice) -> Batch:

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from functools import partial
-from os.path import commonpath
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -17,6 +16,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel, silent
 from capsule_viewer.io.hdf5 import creating, opening, read_channel, write_array, write_channel
 from capsule_viewer.io.output import PathLike
+from capsule_viewer.io.run_names import short_names
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.run import Run, check_run_size
@@ -26,8 +26,7 @@ from capsule_viewer.membrane.study import RunSource, Study
 
 def pack(study: Study, path: PathLike, *, progress: Progress = silent) -> None:
     """Write every run, with its fields, to one file that opens at once. Few runs are in memory at a time."""
-    names = [Path(source.name).absolute() for source in study.sources]
-    folder = commonpath([name.parent for name in names])
+    names = short_names([source.name for source in study.sources])
     with creating(path, "study") as file:
         file.attrs.update(identity=uuid4().hex, notes=json.dumps(study.notes))
         write_channel(file, study.channel)
@@ -36,9 +35,8 @@ def pack(study: Study, path: PathLike, *, progress: Progress = silent) -> None:
         write_array(file, "triangles", study.sources[0].triangles)
         runs = in_parallel(lambda source: source.read(), study.sources, progress, "Packing runs")
         for index, (run, source) in enumerate(zip(runs, study.sources, strict=True)):
-            _write_run(
-                file.create_group(f"runs/{index}"), names[index].relative_to(folder).as_posix(), source, run
-            )
+            _write_run(file.create_group(f"runs/{index}"), names[index], source, run)
+            file.check()
 
 
 def read_study_file(path: Path) -> Study:

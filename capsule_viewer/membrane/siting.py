@@ -41,7 +41,7 @@ def channel_of(vertices: Array, triangles: Indices) -> Channel | None:
 
 
 def sited(channel: Channel, snapshots: list[Array], name: str) -> tuple[Channel, list[str]]:
-    """The channel, turned and moved to hold the snapshots if it was left along x and at the origin; and notes."""
+    """The channel, turned and moved to hold the capsule if it was left along x at the origin; and notes."""
     rest, notes = snapshots[0], []
     travel = np.ptp([centroids(each) for each in snapshots], axis=0)
     if channel.axis == "x" and not channel.wall and travel[1:].max() > max(2 * travel[0], channel.half_width):

@@ -16,7 +16,7 @@ def as_python(session: Session, is_model: bool, size: tuple[int, int]) -> str:
     if is_model:
         lines.append(f"model = cv.load_model({session.source!r})")
     elif session.source != SAMPLE:
-        lines.append(f"study = {python_call('cv.load', repr(session.source), **geometry)}")
+        lines.append(f"study = {python_call('cv.load', repr(session.source), **geometry, **session.reading)}")
     else:
         change = f".with_geometry({_code(session.channel)}, {session.length})" * any(geometry.values())
         lines.append(f"study = cv.sample_study(){change}")

@@ -36,6 +36,7 @@ class Session:
     display: Display = field(default_factory=Display)
     tool: str = ""
     docks: str = ""
+    reading: dict[str, Any] = field(default_factory=dict)  # the other keywords of `load`
 
 
 KINDS = {kind.__name__: kind for kind in (Session, Channel, Settings, Display, Camera, Mode, Material)}

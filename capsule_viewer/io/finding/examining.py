@@ -31,8 +31,6 @@ class Finding:
     fault: InputError | None = None
     key: str = ""  # its name within the study
     parameters: Parameters = field(default_factory=Parameters)
-    cells: int = 0
-    vectors: tuple[str, ...] = ()  # the point arrays that could be a displacement
     labels: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     losses: tuple[str, ...] = ()
@@ -98,12 +96,17 @@ def _finding(line: Timeline, hints: Hints, choices: Choices) -> Finding:
         line.notes.append(f"There are {whole.cells} cells. {used}")
     vertices = rest.points[recipe.vertices]
     source = RunSource(
-        "", line.sweep, reader.times, recipe.triangles, len(vertices), mean_radius(vertices), reader, reader.glance
+        "",
+        line.sweep,
+        reader.times,
+        recipe.triangles,
+        len(vertices),
+        mean_radius(vertices),
+        reader,
+        reader.glance,
     )
     notes, losses = (*line.notes, *whole.notes), tuple(line.losses)
-    return Finding(
-        line.series, source, None, "", line.sweep, whole.cells, vectors, first.labels, notes, losses
-    )
+    return Finding(line.series, source, None, "", line.sweep, first.labels, notes, losses)
 
 
 def _last_mesh(line: Timeline, reader: RunReader, opened: Opener, first: RawMesh) -> RawMesh:

@@ -61,7 +61,9 @@ class Survey:
         """With the faults and notes that only reading every snapshot shows. `known` keeps them, by run."""
         known = {} if known is None else known
         unread = [run for run in self.kept if run.key not in known]
-        for run, verdict in zip(unread, in_parallel(_verdict, unread, progress, "Checking runs"), strict=True):
+        for run, verdict in zip(
+            unread, in_parallel(_verdict, unread, progress, "Checking runs"), strict=True
+        ):
             known[run.key] = verdict
         return self.judged(known)
 

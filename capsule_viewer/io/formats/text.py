@@ -69,7 +69,9 @@ def _table_shots(path: Path, table: Table, time: float | None, hints: Hints) -> 
             "Write it as one row of x, y and z for each vertex, with its mesh beside it."
         )
     clock = table.find("t", "time")
-    if clock is not None and not all(table.with_rows([-1]).text(column)[0] for column in table.number_columns):
+    if clock is not None and not all(
+        table.with_rows([-1]).text(column)[0] for column in table.number_columns
+    ):
         table = table.with_rows(range(len(table) - 1))  # the solver is still writing it
     values, names = table.numbers(), [table.names[column] for column in table.number_columns]
     found = [

@@ -23,7 +23,7 @@ TYPES = {"f": "Float", "i": "Int", "u": "UInt"}
 def write_pvd(
     index: Path, stretches: Sequence[Stretch], labels: Mapping[str, float], progress: Progress
 ) -> None:
-    """NAME.pvd, and one .vtp a snapshot in a new folder: an earlier series is whole until the index changes."""
+    """NAME.pvd, and one .vtp a snapshot in a new folder, so that an earlier series stays whole."""
     earlier = _earlier_frames(index)
     names = (f"{index.stem}_frames{f'_{number}' * (number > 1)}" for number in count(1))
     folder = next(name for name in names if not os.path.lexists(index.with_name(name)))
@@ -51,7 +51,10 @@ def write_pvd(
 
 def _frames(stretch: Stretch, labels: Mapping[str, float]) -> Iterator[tuple[float, dict[str, Arrays]]]:
     triangles = stretch.run.triangles.astype(np.int32)
-    polys = {"connectivity": triangles.ravel(), "offsets": np.arange(3, triangles.size + 1, 3, dtype=np.int32)}
+    polys = {
+        "connectivity": triangles.ravel(),
+        "offsets": np.arange(3, triangles.size + 1, 3, dtype=np.int32),
+    }
     numbers = {name: np.array([value], float) for name, value in labels.items()}
     for batch in stretch.batches():
         for frame, time in enumerate(batch.times.tolist()):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress
-from capsule_viewer.io.output import replacing
+from capsule_viewer.io.hdf5_draft import Draft, drafting
 from capsule_viewer.io.writers.stretch import SIGNATURE, Stretch
 
 TOPOLOGIES = ("Vertices", "Lines", "Polygons", "Strips")
@@ -28,7 +28,7 @@ def write_vtkhdf(
     runs = [each.run for each in stretches]
     mesh = np.repeat(np.arange(len(runs)), [len(run.times) for run in runs])  # of each step
     points, cells = np.array([[run.positions.shape[1], len(run.triangles)] for run in runs]).T
-    with replacing(path) as draft, h5py.File(draft, "w", track_order=True) as file:
+    with drafting(path, track_order=True) as file:
         file.attrs.update({"origin": SIGNATURE, **labels})
         root = file.create_group("VTKHDF")
         root.attrs.update(Version=(2, 0), Type=np.bytes_("PolyData"))
@@ -52,18 +52,18 @@ def write_vtkhdf(
             _starts(cells)[mesh], [name == "Polygons" for name in TOPOLOGIES]
         )
         steps["ConnectivityIdOffsets"] = 3 * first_cells
-        _write_arrays(root, stretches, {"PointData": points[mesh], "CellData": cells[mesh]}, progress)
+        _write_arrays(file, stretches, {"PointData": points[mesh], "CellData": cells[mesh]}, progress)
 
 
 def _write_arrays(
-    root: h5py.Group, stretches: Sequence[Stretch], sizes: dict[str, NDArray[Any]], progress: Progress
+    file: Draft, stretches: Sequence[Stretch], sizes: dict[str, NDArray[Any]], progress: Progress
 ) -> None:
     """`sizes` are each step's counts of points and cells. Rows that a mesh lacks are NaN, or 0."""
-    step, places = 0, {("PointData", ""): "Points"}
+    root, step, places = file["VTKHDF"], 0, {("PointData", ""): "Points"}
     for batch in (batch for stretch in stretches for batch in stretch.batches()):
         progress("Writing snapshots", step, len(sizes["PointData"]))
         holders = {"PointData": {"": batch.points} | batch.point_data, "CellData": batch.cell_data}
-        for kind, name, values in ((kind, *each) for kind in holders for each in holders[kind].items()):
+        for kind, name, values in ((k, *each) for k, own in holders.items() for each in own.items()):
             if (kind, name) not in places:
                 allowed = re.sub("[/.]", "_", name)
                 while f"{kind}/{allowed}" in root:
@@ -72,9 +72,12 @@ def _write_arrays(
                 root[f"Steps/{kind}Offsets/{allowed}"] = _starts(sizes[kind])
             if (place := places[kind, name]) not in root:
                 blank = np.nan if values.dtype.kind == "f" and len(stretches) > 1 else None
-                root.create_dataset(place, (sizes[kind].sum(), *values.shape[2:]), values.dtype, fillvalue=blank)
+                root.create_dataset(
+                    place, (sizes[kind].sum(), *values.shape[2:]), values.dtype, fillvalue=blank
+                )
             start, rows = sizes[kind][:step].sum(), values.reshape(-1, *values.shape[2:])
             root[place][start : start + len(rows)] = rows
+        file.check()
         step += len(batch.times)
 
 

@@ -30,7 +30,9 @@ class Follower:
     def follow(self, raw: RawMesh, source: str) -> Recipe:
         if not (raw.has_elements_of(self._raw) and self._recipe.holds_for(raw.points)):
             if len(raw.points) == len(self._raw.points) and raw.is_start_of(self._raw):
-                raise InputError(f"{source} is cut off: it lacks the last elements. Copy it again, or remove it.")
+                raise InputError(
+                    f"{source} is cut off: it lacks the last elements. Copy it again, or remove it."
+                )
             fresh = recipe_for(raw, source)
             if matched := self._matched(fresh, raw):
                 self._recipe = matched

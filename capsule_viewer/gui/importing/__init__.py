@@ -1,0 +1,1 @@
+"""The import dialog: what a solver's files hold, and the user's corrections."""
