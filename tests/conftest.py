@@ -98,6 +98,7 @@ def window(qtbot, qapp, tmp_path_factory):
     qtbot.addWidget(window)
     with qtbot.waitExposed(window):
         window.show()
+    qtbot.waitUntil(lambda: window.viewport.plotter is not None, timeout=60_000)
     return window
 
 
@@ -111,3 +112,11 @@ def settle(qtbot, window):
             qtbot.wait(10)
 
     return wait
+
+
+@pytest.fixture
+def opened(window, settle, study_folder):
+    """The window on the synthetic study, fitted."""
+    window.open(str(study_folder), cv.Channel(1))
+    settle()
+    return window

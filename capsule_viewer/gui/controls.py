@@ -127,17 +127,20 @@ class NumberField(QLineEdit):
         return self._value
 
     def set_value(self, value: float | None) -> None:
+        """What is being typed is kept."""
         self._value = value
-        self.setText("" if value is None else f"{value:.6g}")
+        if not (self.isModified() and self.hasFocus()):
+            self.setText("" if value is None else f"{value:.6g}")
 
     def _finish(self) -> None:
         if not self.isModified():
             return
-        value, valid = QLocale.c().toDouble(self.text().strip().replace(",", "."))
+        value, valid = QLocale.c().toDouble(self.text().strip().replace(",", ".").replace("−", "-"))
         if valid and np.isfinite(value):
             self._value = value
         elif self.placeholderText() and not self.text().strip():
             self._value = None
+        self.setModified(False)
         self.set_value(self._value)
         self.entered.emit()
 

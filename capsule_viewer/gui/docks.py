@@ -3,10 +3,10 @@
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
-from capsule_viewer.gui.controls import scrolling
+from capsule_viewer.gui.controls import plain_label, scrolling
 from capsule_viewer.gui.tool_tabs import ToolTabs
 
-SIDE_WIDTH, LOWER_HEIGHT = 300, 270
+SIDE_WIDTH, LOWER_HEIGHT = 300, 285
 LARGEST_SHARE = 0.5  # of the window's height, that a tool takes unasked
 LEFT, BOTTOM = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
 VERTICAL = Qt.Orientation.Vertical
@@ -17,12 +17,14 @@ class Docks:
         self, window: QMainWindow, study: QWidget, display: QWidget, model: QWidget, tools: ToolTabs
     ) -> None:
         self._window = window
+        self._given_height: int | None = None
         self.study, self.display, self.model, self.plots = self.all = [
             _dock("Study", scrolling(study)),
             _dock("Display", scrolling(display)),
             _dock("Model", scrolling(model)),
             _dock("Plots", tools),
         ]
+        self._titles = {dock: (plain_label(dock.windowTitle(), "title"), QWidget()) for dock in self.all}
         window.setCorner(Qt.Corner.BottomLeftCorner, LEFT)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self._detach = QToolButton()
@@ -56,18 +58,19 @@ class Docks:
         self._show_titles()
 
     def _make_room(self, height: int) -> None:
-        self._window.resizeDocks(
-            [self.plots], [min(height, int(LARGEST_SHARE * self._window.height()))], VERTICAL
-        )
+        """A height that the user chose is never lowered."""
+        height = min(height, int(LARGEST_SHARE * self._window.height()))
+        if self._given_height in (None, self.plots.height()) or height > self.plots.height():
+            self._window.resizeDocks([self.plots], [height], VERTICAL)
+            self._given_height = height
 
     def _show_titles(self) -> None:
         """A title bar would repeat a tab's name, and take room from the view."""
         for dock in self.all:
-            bare = not dock.isFloating() and (
-                dock is self.plots or bool(self._window.tabifiedDockWidgets(dock))
-            )
-            if bare != bool(dock.titleBarWidget()):
-                dock.setTitleBarWidget(QWidget() if bare else None)  # type: ignore[arg-type]
+            bare = dock is self.plots or self._window.tabifiedDockWidgets(dock)
+            title = None if dock.isFloating() else self._titles[dock][bool(bare)]
+            if title is not dock.titleBarWidget():
+                dock.setTitleBarWidget(title)  # type: ignore[arg-type]
         self._detach.setText("Attach" if self.plots.isFloating() else "Detach")
 
 

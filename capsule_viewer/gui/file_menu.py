@@ -14,8 +14,9 @@ from capsule_viewer.gui.child import in_child
 from capsule_viewer.gui.dialogs import file_to_open, file_to_save, folder_to_open, preferences
 from capsule_viewer.gui.export_dialog import ExportDialog
 from capsule_viewer.gui.importing.opener import Opener
+from capsule_viewer.gui.jobs import imported
 from capsule_viewer.io.loading import SAMPLE
-from capsule_viewer.views.picture import save_view
+from capsule_viewer.views.meshes import save_meshes
 from capsule_viewer.views.script import as_python
 from capsule_viewer.views.session import SUFFIX, save_session
 from capsule_viewer.views.subject import Moment
@@ -58,7 +59,8 @@ class FileMenu(QObject):
         menu.addSeparator()
         add("&Quit", "Ctrl+Q", window.close)
         self.recent.aboutToShow.connect(self._list_recent)
-        window.workspace.opened.connect(lambda: self._remember(window.requested))
+        window.workspace.opened.connect(lambda: self._remember(window.workspace.name))
+        window.workspace.saved.connect(lambda path: self._remember(path) if path.endswith(SUFFIX) else None)
         window.workspace.shown.connect(self._enable)
         self._enable()
 
@@ -95,7 +97,6 @@ class FileMenu(QObject):
         if path := file_to_save(self._window, "Save workspace", f"Workspaces (*{SUFFIX})", f"view{SUFFIX}"):
             session = self._window.session()
             self._workspace.export(path, lambda _: save_session(session, path))
-            self._remember(path)
 
     def _save_model(self) -> None:
         path = file_to_save(self._window, "Save model", "Models (*.h5)", "model.h5")
@@ -118,7 +119,9 @@ class FileMenu(QObject):
 
         def write(progress: Progress) -> None:
             moment = Moment(subject(progress), display, time)
-            in_child(partial(save_view, path, moment, output), progress)
+            in_child(
+                partial(imported("capsule_viewer.views.picture").save_view, path, moment, output), progress
+            )
 
         self._workspace.export(path, write)
 
@@ -128,8 +131,6 @@ class FileMenu(QObject):
         subject, material = self._workspace.subject_job(), self._workspace.display.material
 
         def write(progress: Progress) -> None:
-            from capsule_viewer.views.meshes import save_meshes
-
             save_meshes(path, subject(progress), which == "rom", material, progress)
 
         self._workspace.export(path, write)

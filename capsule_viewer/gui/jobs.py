@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from importlib import import_module
+from threading import Event, Lock
+from types import ModuleType
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal, Slot
@@ -12,6 +14,13 @@ from capsule_viewer.base.errors import Cancelled, InputError
 from capsule_viewer.base.work import Progress
 
 Result = TypeVar("Result")
+_importing = Lock()
+
+
+def imported(name: str) -> ModuleType:
+    """For slow imports in jobs. Two threads that import one package at once can find it half made."""
+    with _importing:
+        return import_module(name)
 
 
 class Worker(QObject):

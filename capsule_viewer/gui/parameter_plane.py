@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from capsule_viewer.base.arrays import Array, row_norms
 from capsule_viewer.gui.workspace import Workspace
@@ -24,7 +24,9 @@ class ParameterPlane(QWidget):
         self._samples: list[Parameters] = []
         self._names: list[str] = []
         self._points: Array = np.zeros((1, 2))
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(130)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self.setMaximumHeight(260)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setToolTip("Click a dot to see the solver's run. Drag between the dots to see the ROM")
         for signal in (workspace.moved, workspace.fitted, workspace.display_changed):
@@ -56,7 +58,9 @@ class ParameterPlane(QWidget):
             colour = QColor(theme.warning if outside else theme.series[1])
             painter.setPen(QPen(colour, 2, Qt.PenStyle.DotLine if outside else Qt.PenStyle.SolidLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(self.position_of(*(workspace.parameters[name] for name in self._names)), 6, 6)
+            place = np.array([workspace.parameters[name] for name in self._names])
+            place = place.clip(self._points.min(axis=0), self._points.max(axis=0))
+            painter.drawEllipse(self.position_of(*place), 6, 6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._go(event.position(), CLICK_REACH)

@@ -4,8 +4,10 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from capsule_viewer.base.work import Progress
 from capsule_viewer.gui.controls import EM, to_image
 from capsule_viewer.gui.dialogs import file_to_save
+from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.views.figures import Draw, Drawing, Frame, drawn, save_figure
 from capsule_viewer.views.style import POINTS, THEMES
@@ -98,7 +100,12 @@ class Plot(QWidget):
         size = round(ratio * self.width()), round(ratio * self.height())
         if draw and self.isVisible() and self._drawn_for != (size, theme):
             self._drawn_for = size, theme
-            self._worker.start(lambda _: drawn(draw, size, ratio * TEXT, theme), self._take, PAUSE)
+
+            def job(_: Progress) -> Drawing:
+                imported("matplotlib.figure")
+                return drawn(draw, size, ratio * TEXT, theme)
+
+            self._worker.start(job, self._take, PAUSE)
 
     def _take(self, drawing: Drawing) -> None:
         self._image, self.frames = to_image(drawing.pixels), drawing.frames

@@ -25,7 +25,15 @@ class Models(NamedTuple):
     base: Model | None = None
 
 
+class Wanted(NamedTuple):
+    shown: Settings
+    rival: Settings | None
+
+
 class Opened(NamedTuple):
+    """`name` is what the user asked for, which may be a workspace."""
+
+    name: str
     session: Session
     study: Study | None
     models: Models
@@ -55,6 +63,7 @@ class Request(NamedTuple):
 
 def open_session(session: Session, progress: Progress) -> Opened:
     progress(f"Opening {Path(session.source).name}", 0, 0)
+    name = _absolute(session.source)
     if session.source.lower().endswith(SUFFIX):
         session = load_session(session.source)
     found = open_any(session.source, session.channel, session.length, progress=progress, **session.reading)
@@ -63,22 +72,19 @@ def open_session(session: Session, progress: Progress) -> Opened:
     else:
         study, models, at = found, Models(), found.sources[central_sample(found.samples)].parameters
     at = Parameters(session.at) if session.at.keys() == at.keys() else at
-    source = SAMPLE if session.source == SAMPLE else str(Path(session.source).expanduser().absolute())
     subject = Request(study, models, at, None).subject(None, progress)
-    return Opened(replace(session, source=source, at=at), study, models, subject)
+    return Opened(name, replace(session, source=_absolute(session.source), at=at), study, models, subject)
 
 
-def fitted_models(
-    study: Study | None, models: Models, settings: Settings | None, rival: Settings | None, progress: Progress
-) -> Models:
+def fitted_models(study: Study | None, models: Models, asked: Wanted, progress: Progress) -> Models:
     """The study is decomposed again only if no model at hand can give the settings."""
     base = models.base
 
     def model_with(wanted: Settings) -> Model:
         nonlocal base
         for model in models:
-            if model and model.settings == wanted:
-                return model
+            if model and model.settings.truncation == wanted.truncation:
+                return model if model.settings == wanted else model.changed(**vars(wanted))
         try:
             if base:
                 return base.changed(**vars(wanted))
@@ -89,6 +95,10 @@ def fitted_models(
         base = fit(study, wanted, progress=progress)
         return base
 
-    shown = model_with(settings or (base.settings if base else Settings()))
+    shown = model_with(asked.shown)
     _ = shown.errors  # computed here, so that the window's thread need not
-    return Models(shown, model_with(rival) if rival else None, base)
+    return Models(shown, model_with(asked.rival) if asked.rival else None, base)
+
+
+def _absolute(name: str) -> str:
+    return name if name == SAMPLE else str(Path(name).expanduser().absolute())

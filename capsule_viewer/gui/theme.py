@@ -12,8 +12,7 @@ from capsule_viewer.views.style import THEMES
 STYLE_SHEET = """
 QLabel#muted {{ color: {muted}; }}
 QLabel#warning {{ color: {warning}; }}
-QDockWidget {{ font-weight: 600; }}
-QDockWidget::title {{ padding: 5px 10px; background: {panel}; }}
+QLabel#title {{ font-weight: 600; padding: 6px 12px 0 12px; }}
 QMainWindow::separator {{ background: {rule}; width: 1px; height: 1px; }}
 QToolBar {{ border: none; border-bottom: 1px solid {rule}; padding: 2px 4px; spacing: 1px; }}
 QToolBar::separator {{ background: {rule}; width: 1px; margin: 5px 7px; }}

@@ -1,12 +1,12 @@
 """Finding the tools, and building each when its tab is first shown."""
 
-from importlib import import_module
 from pkgutil import iter_modules
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from capsule_viewer.gui import tools
+from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.tool import Tool
 from capsule_viewer.gui.workspace import Workspace
 
@@ -43,5 +43,5 @@ class ToolTabs(QTabWidget):
 
 
 def _tool_class(name: str) -> type[Tool]:
-    members = vars(import_module(f"{tools.__name__}.{name}")).values()
+    members = vars(imported(f"{tools.__name__}.{name}")).values()
     return next(each for each in members if isinstance(each, type) and Tool in each.__mro__[1:])

@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
-from pyvistaqt import QtInteractor
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPalette, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import EM
+from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.workspace import Workspace
-from capsule_viewer.views.scene import Scene, plotter_options
 from capsule_viewer.views.style import THEMES
 from capsule_viewer.views.subject import Moment
 
+if TYPE_CHECKING:
+    from capsule_viewer.views.scene import Scene
+
+SLOW_IMPORTS = ("capsule_viewer.views.scene", "pyvistaqt")
+FIRST_PAINT = 0.1  # seconds for the window to show, before those imports slow it
 REST_MS = 250  # without a change, before the view is drawn again with smooth edges
 PERIOD, TICK_MS = 2.0, 30  # of an oscillating mode
 DEGREES_PER_PIXEL, CLICK_PIXELS = 0.4, 4
@@ -28,15 +33,12 @@ class Viewport(QWidget):
     """Changes that arrive together are drawn once. The mouse changes the display's camera, not VTK's."""
 
     picked = Signal()
+    plotter: Any = None
+    scene: "Scene"
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(enabled=False)
         self._workspace = workspace
-        self.plotter = QtInteractor(self, auto_update=False, multi_samples=0, **plotter_options())
-        self.plotter.setAcceptDrops(False)
-        self.plotter.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # VTK's keys would quit, or switch to stereo
-        self.scene = Scene(self.plotter)
         self.frames_drawn = 0
         self._has_graphics_card: bool | None = None
         self._stopped = self._dragged = False
@@ -47,10 +49,14 @@ class Viewport(QWidget):
         self._soon.timeout.connect(self._draw)
         self._beat.timeout.connect(self._outdate)
         self._rest.timeout.connect(self._smooth)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.plotter)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
         self.setMinimumSize(360, 200)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self._importer = workspace.add_worker()
+        if QApplication.platformName() != "xcb":  # only there can it join a window that already shows
+            self._add_plotter(self)
         self.setStatusTip(TIP)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         for signal in (
@@ -58,6 +64,7 @@ class Viewport(QWidget):
             workspace.glimpsed,
             workspace.time_changed,
             workspace.display_changed,
+            workspace.fitter.busy_changed,
         ):
             signal.connect(self._outdate)
 
@@ -73,15 +80,19 @@ class Viewport(QWidget):
         self._stopped = True
         for timer in (self._soon, self._rest, self._beat):
             timer.stop()
-        self.plotter.close()
+        if self.plotter is not None:
+            self.plotter.close()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DevicePixelRatioChange:
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.plotter is None:
+            self._importer.start(
+                lambda _: [*map(imported, SLOW_IMPORTS)], self._add_native_plotter, FIRST_PAINT
+            )
+
+    def eventFilter(self, plotter: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
             self._outdate()
-        return super().event(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._outdate()
+        return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._dragged = event.position(), False
@@ -111,8 +122,32 @@ class Viewport(QWidget):
         zoom = round(camera.zoom * 1.001 ** event.angleDelta().y(), 4)
         self._workspace.change_display(camera=replace(camera, zoom=zoom))
 
+    def _add_native_plotter(self, _: object) -> None:
+        """In an X window of its own, so that a frame does not send all the other widgets through OpenGL."""
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
+        holder = QWidget(self)
+        holder.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+        holder.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
+        QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
+        self._add_plotter(holder)
+        self._layout.addWidget(holder)
+
+    def _add_plotter(self, holder: Any) -> None:
+        from pyvistaqt import QtInteractor
+
+        from capsule_viewer.views.scene import Scene, plotter_options
+
+        self.plotter = QtInteractor(holder, auto_update=False, multi_samples=0, **plotter_options())
+        self.plotter.setAcceptDrops(False)
+        self.plotter.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # VTK's keys would quit, or switch to stereo
+        self.plotter.installEventFilter(self)
+        self.scene = Scene(self.plotter)
+        holder.layout().addWidget(self.plotter)
+        self.setEnabled(True)
+
     def _outdate(self) -> None:
-        if self._stopped:
+        if self._stopped or self.plotter is None:
             return
         display = self._workspace.display
         self._soon.start()

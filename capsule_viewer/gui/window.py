@@ -20,7 +20,6 @@ from capsule_viewer.gui.tool_tabs import ToolTabs
 from capsule_viewer.gui.view_menu import ViewMenu
 from capsule_viewer.gui.viewport import Viewport
 from capsule_viewer.gui.workspace import Workspace
-from capsule_viewer.io.loading import SAMPLE
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.views.display import Display
 from capsule_viewer.views.session import Session
@@ -32,7 +31,7 @@ FRAME = QSize(8, 40)  # room for the desktop's border and title bar
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.requested, self._theme = "", ""
+        self._theme = ""
         self.workspace = workspace = Workspace(self)
         workspace.display_changed.connect(self._follow_theme)
         workspace.change_display(theme=preferred_theme())
@@ -51,6 +50,7 @@ class MainWindow(QMainWindow):
         self.tools.open(self.tools.names[0])
         workspace.opened.connect(self._opened)
         workspace.failed.connect(self.banner.say)
+        workspace.asked.connect(self.banner.hide)
         workspace.saved.connect(lambda path: self.statusBar().showMessage(f"Saved {path}"))
         workspace.fitter.busy_changed.connect(self._clear_messages)
         workspace.exporter.busy_changed.connect(self._clear_messages)
@@ -61,7 +61,6 @@ class MainWindow(QMainWindow):
         self, name: str, channel: Channel | None = None, length: float | None = None, **reading: Any
     ) -> None:
         """Open `sample`, a study, a run, a model or a workspace."""
-        self.requested = name if name == SAMPLE else str(Path(name).expanduser().absolute())
         self.timeline.pause()
         self.workspace.open(
             Session(name, channel, length, display=Display(theme=self._theme), reading=reading)

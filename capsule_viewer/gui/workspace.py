@@ -12,8 +12,9 @@ from PySide6.QtCore import QObject, Signal
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress
 from capsule_viewer.gui.jobs import Worker
-from capsule_viewer.gui.tasks import Models, Opened, Request, fitted_models, open_session
+from capsule_viewer.gui.tasks import Wanted, Models, Opened, Request, fitted_models, open_session
 from capsule_viewer.membrane.parameters import Parameters
+from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.study import Study
 from capsule_viewer.membrane.timing import nearest_frames
 from capsule_viewer.pipeline.model import Model
@@ -29,14 +30,16 @@ class Workspace(QObject):
     """gui/tools/__init__.py lists what a tool may use."""
 
     opened, fitted, moved, shown = Signal(), Signal(), Signal(), Signal()
-    glimpsed = Signal()
+    glimpsed, fit_started = Signal(), Signal()
+    asked = Signal()  # for other parameters or times, which outdates the last error
     time_changed, display_changed = Signal(), Signal()
     failed, saved = Signal(str), Signal(str)
     cancellable_added = Signal(Worker)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.origin = Session("")  # as it was opened
+        self.name, self.origin = "", Session("")  # as it was opened
+        self._fitting: Wanted | None = None
         self.study: Study | None = None
         self.models = Models()
         self.subject: Subject | None = None
@@ -49,13 +52,36 @@ class Workspace(QObject):
         self._glimpse: Subject | None = None
         self._glimpsed_for: object = None
         self._glimpser = self.add_worker()
+        self._glimpser.failed.disconnect(self.failed)  # the whole run's job reports it
         for signal in (self.moved, self.fitted, self.time_changed, self.display_changed):
             signal.connect(self._take_a_glimpse)
-        self.reader.failed.connect(lambda: self.until is not None and self.forecast_to(None))
+        self.reader.failed.connect(self._step_back)
 
     @property
     def model(self) -> Model | None:
         return self.models.shown
+
+    @property
+    def unfit(self) -> str:
+        """Why the run shown can be played but not fitted, if so."""
+        fom = self.subject.fom if self.subject else None
+        if isinstance(fom, RemeshedRun):
+            return f"{fom.change} A remeshed run can be played and measured, but not fitted."
+        return "A model needs two snapshots or more." if fom and len(fom.times) < 2 else ""
+
+    @property
+    def opening(self) -> bool:
+        return self.fitter.busy and not self._fitting
+
+    @property
+    def settings(self) -> Wanted:
+        """Those being fitted, so that changes add up. Else the models', or those first asked for."""
+        if self.fitter.busy and self._fitting:
+            return self._fitting
+        model, rival, _ = self.models
+        if model:
+            return Wanted(model.settings, rival.settings if rival else None)
+        return Wanted(self.origin.settings or Settings(), self.origin.rival)
 
     @property
     def in_view(self) -> Subject | None:
@@ -76,25 +102,28 @@ class Workspace(QObject):
 
     def open(self, session: Session) -> None:
         """What is open stays until the new study's first run has been read."""
+        self._fitting = None
         self.fitter.start(partial(open_session, session), self._take_opened)
+        self.fit_started.emit()
 
     def session(self) -> Session:
         settings, rival = (model.settings if model else None for model in (self.model, self.models.rival))
         now: dict[str, Any] = {"time": self.time, "until": self.until, "display": self.display}
         return replace(self.origin, settings=settings, rival=rival, at=self.parameters, **now)
 
-    def fit(self, settings: Settings | None) -> None:
-        self._fit(settings, self.session().rival)
-
-    def compare_with(self, rival: Settings | None) -> None:
-        self._fit(self.session().settings, rival)
+    def fit(self, settings: Settings, rival: Settings | None = None) -> None:
+        self._fitting = Wanted(settings, rival)
+        self.fitter.start(partial(fitted_models, self.study, self.models, self._fitting), self._take_models)
+        self.fit_started.emit()
 
     def move_to(self, parameters: Mapping[str, float]) -> None:
         self.parameters = Parameters(parameters)
+        self.asked.emit()
         self.moved.emit()
         self._refresh(DRAG_PAUSE)
 
     def forecast_to(self, until: float | None) -> None:
+        self.asked.emit()
         self.until = until
         self._refresh()
 
@@ -142,20 +171,18 @@ class Workspace(QObject):
         for worker in self.workers:
             worker.close()
 
-    def _fit(self, settings: Settings | None, rival: Settings | None) -> None:
-        job = partial(fitted_models, self.study, self.models, settings, rival)
-        self.fitter.start(job, self._take_models)
-
     def _take_opened(self, opened: Opened) -> None:
         self.reader.cancel()
-        self.origin, self.study, self.models, self.subject = opened
+        self._glimpse = None
+        self.name, self.origin, self.study, self.models, self.subject = opened
         self.parameters, self.until = Parameters(self.origin.at), self.origin.until
         self.display, self._wanted_time = self.origin.display, self.origin.time
         self._answered = self.request()
         self.opened.emit()
         self.display_changed.emit()
         self._show(self.request(), opened.subject)
-        self._fit(self.origin.settings, self.origin.rival)
+        if not self.unfit:
+            self.fit(self.origin.settings or self.settings.shown, self.origin.rival)
 
     def _take_models(self, models: Models) -> None:
         self.models = models
@@ -163,6 +190,16 @@ class Workspace(QObject):
             self.change_display(mode=min(self.display.mode, *(each.ranks[0] for each in models if each)))
         self.fitted.emit()
         self._refresh()
+
+    def _step_back(self) -> None:
+        """After a forecast or a place that cannot be shown, the controls go back to what is."""
+        if self.until is not None:
+            self.until = None
+            self._refresh()
+        elif self._answered and self._answered.at != self.parameters:
+            self.parameters = self._answered.at
+            self._refresh()
+            self.moved.emit()
 
     def _refresh(self, pause: float = 0) -> None:
         request = self.request()

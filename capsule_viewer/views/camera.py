@@ -1,10 +1,11 @@
 """Where the viewer stands. The projection is parallel, so lengths can be read off a picture."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array
+from capsule_viewer.base.arrays import Array, locked
 from capsule_viewer.base.errors import InputError, finite_number, positive_number
 
 ZOOMS = (0.1, 100.0)
@@ -29,13 +30,13 @@ class Camera:
             pan=tuple(finite_number("pan", each) for each in self.pan),
         )
 
-    @property
+    @cached_property
     def axes(self) -> Array:
         """As rows, the directions to the right, up, and towards the viewer."""
         turn, tilt = np.radians([self.azimuth, self.elevation])
         right = np.array([np.cos(turn), 0, -np.sin(turn)])
         towards = np.array([np.sin(turn) * np.cos(tilt), np.sin(tilt), np.cos(turn) * np.cos(tilt)])
-        return np.array([right, np.cross(towards, right), towards])
+        return locked(np.array([right, np.cross(towards, right), towards]))
 
     def turned(self, azimuth: float, elevation: float = 0.0) -> "Camera":
         return replace(

@@ -13,12 +13,12 @@ from capsule_viewer.membrane.material import Material
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.views.display import ERROR, PLAIN, SOLVER, Display
 from capsule_viewer.views.layers import Layer, layers_of
-from capsule_viewer.views.style import DIVERGING, SEQUENTIAL
+from capsule_viewer.views.style import DIVERGING, ERRORS, SEQUENTIAL
 from capsule_viewer.views.subject import Subject, frame_at, sampled_frames
 from capsule_viewer.views.ticks import round_step
 
-OUTLIERS, ERROR_OUTLIERS = 0.1, 2  # % of the values at each end, which may lie beyond an automatic range
-LOPSIDED = 10  # ratio of the two signs' reach, beyond which zero is not put in the middle
+OUTLIERS = 0.1  # % of the values at each end, which may lie beyond an automatic range
+LOPSIDED = 4  # ratio of the two signs' reach, beyond which zero is not put in the middle
 NARROWEST = 1e-5  # range, over the size of the values: below it they are one value and rounding
 
 
@@ -28,10 +28,11 @@ class Scale:
     low: float
     high: float
     signed: bool = False
+    one_sided_map: str = SEQUENTIAL
 
     @property
     def colour_map(self) -> str:
-        return DIVERGING if self.signed and self.low == -self.high else SEQUENTIAL
+        return DIVERGING if self.signed and self.low == -self.high else self.one_sided_map
 
 
 def colour_choices(subject: Subject) -> dict[str, str]:
@@ -71,14 +72,21 @@ def scale_of(subject: Subject, display: Display) -> Scale | None:
 def scale_over(samples: Sequence[Array], colour: str) -> Scale:
     values = np.concatenate(samples)
     values = values[np.isfinite(values)]
-    shares = (0, 100 - ERROR_OUTLIERS) if colour == ERROR else (OUTLIERS, 100 - OUTLIERS)
+    shares = (OUTLIERS, 100 - OUTLIERS)
     low, high = np.percentile(values, shares).tolist() if values.size else (0, 0)
+    low = 0 if colour == ERROR else low
     signed = colour not in FIELDS or FIELDS[colour].signed
     step = round_step(max((high - low) / 20, NARROWEST * max(-low, high)) or 1)
     low, high = step * np.floor(low / step + 1e-6), step * np.ceil(high / step - 1e-6)
     if signed and LOPSIDED * min(-low, high) > max(-low, high):
         low, high = -max(-low, high), max(-low, high)
-    return Scale(colour_label(colour), float(low), float(max(high, low + step)), signed)
+    return Scale(
+        colour_label(colour),
+        float(low),
+        float(max(high, low + step)),
+        signed,
+        ERRORS if colour == ERROR else SEQUENTIAL,
+    )
 
 
 @lru_cache(maxsize=2)

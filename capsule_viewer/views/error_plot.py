@@ -51,7 +51,7 @@ def draw_errors(subject: Subject, figure: "Figure") -> dict[str, Array]:
         axes.yaxis.set_major_formatter(lambda value, _: numeral(value))
     axes.set_ylabel("ε, % of ℓ")
     axes.grid(axis="y")
-    shade_forecast(axes, subject)
+    shade_forecast(axes, subject, "Forecast")
     columns_that_fit = max(1, int(figure.get_figwidth() / 2.3))
     axes.legend(
         loc="lower left", bbox_to_anchor=(0, 1), ncols=columns_that_fit, borderaxespad=0, borderpad=0.2
@@ -59,10 +59,10 @@ def draw_errors(subject: Subject, figure: "Figure") -> dict[str, Array]:
     return columns
 
 
-def shade_forecast(axes: "Axes", subject: Subject) -> None:
+def shade_forecast(axes: "Axes", subject: Subject, label: str = "") -> None:
     """Make x the subject's time, and tint what lies past the solver's record."""
     time_axis(axes)
     if (end := subject.times[-1]) > subject.times[0]:
         axes.set_xlim(subject.times[0], end)
     if end > subject.run.forecast_after:
-        axes.axvspan(subject.run.forecast_after, end, color="C1", alpha=0.1, linewidth=0)
+        axes.axvspan(subject.run.forecast_after, end, color="C1", alpha=0.1, linewidth=0, label=label)

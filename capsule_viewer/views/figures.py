@@ -160,6 +160,7 @@ def _style(theme: Theme) -> dict[str, Any]:
     return {name: value for names, value in groups.items() for name in names} | {
         "axes.prop_cycle": cycler(color=theme.series),
         "axes.titlelocation": "left",
+        "figure.constrained_layout.w_pad": 0.06,
         "grid.color": theme.rule,
         "image.cmap": SEQUENTIAL,
         "lines.linewidth": 1.2,

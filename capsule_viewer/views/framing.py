@@ -8,7 +8,7 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.membrane.run import Run, centroids
-from capsule_viewer.views.camera import Camera, Projection
+from capsule_viewer.views.camera import VIEWS, Projection
 from capsule_viewer.views.display import Display
 from capsule_viewer.views.subject import Subject, frame_at
 
@@ -83,7 +83,7 @@ def _room(box: Box, em: float) -> Box:
 
 def _scale(room: Box, half: Array, display: Display) -> float:
     """Pixels per ℓ. In a close-up, turning the camera never changes the size."""
-    camera = Camera() if display.close_up and not display.section else display.eye
+    camera = VIEWS["oblique"] if display.close_up and not display.section else display.eye
     wide, high = 2 * np.abs(camera.axes[:2]) @ half + 1e-12
     return float(max(min(room.width / max(wide, 2 * half[0]), room.height / high), 1e-6))
 

@@ -24,11 +24,11 @@ class Overlay:
     """Widths, radii and sizes of text are in units of `em`, the height of ordinary text in pixels."""
 
     def __init__(self, renderer: Any) -> None:
-        self._renderer = renderer
         self._shapes = ActorPool(renderer, _flat_actor)
         self._texts = ActorPool(renderer, pv.Text)
+        self._settings: dict[int, object] = {}
         self.pools = self._shapes, self._texts
-        self.em = 1.0
+        self.em = self.pixels_per_point = 1.0
         self.theme = THEMES["light"]
         self.width = self.height = 0.0
 
@@ -67,26 +67,24 @@ class Overlay:
         if not text:
             return 0
         actor = self._texts.take()
-        actor.SetInput(text.translate(PLAIN_TEXT))
         actor.SetPosition(round(x), round(y))
-        style = actor.GetTextProperty()
-        style.SetFontFamily(4)  # VTK_FONT_FILE
-        style.SetFontFile(_font_file(bold))
-        style.SetFontSize(self._points(size))
-        style.SetColor(to_rgb(colour))
-        style.SetJustification(align)
-        style.SetVerticalJustification(CENTRE)
+        if self._settings.get(id(actor)) != (settings := (text, colour, align, self._points(size), bold)):
+            self._settings[id(actor)] = settings
+            actor.SetInput(text.translate(PLAIN_TEXT))
+            style = actor.GetTextProperty()
+            style.SetFontFamily(4)  # VTK_FONT_FILE
+            style.SetFontFile(_font_file(bold))
+            style.SetFontSize(self._points(size))
+            style.SetColor(to_rgb(colour))
+            style.SetJustification(align)
+            style.SetVerticalJustification(CENTRE)
         return self.text_width(text, size, bold)
 
     def text_width(self, text: str, size: float = 1, bold: bool = False) -> float:
-        return _text_width(text, self._points(size) * self._pixels_per_point, bold)
-
-    @property
-    def _pixels_per_point(self) -> float:
-        return float(self._renderer.GetRenderWindow().GetDPI() / 72)
+        return _text_width(text, self._points(size) * self.pixels_per_point, bold)
 
     def _points(self, size: float) -> int:
-        return max(round(size * self.em / self._pixels_per_point), 1)
+        return max(round(size * self.em / self.pixels_per_point), 1)
 
     def _show(self, mesh: Any, colour: str) -> Any:
         actor = self._shapes.take()
@@ -102,7 +100,9 @@ def _flat_actor() -> vtkActor2D:
 
 
 def _flattened(points: ArrayLike) -> Any:
-    return np.insert(np.asarray(points, float)[..., :2], 2, 0, axis=-1)
+    flat = np.zeros((*np.shape(points)[:-1], 3))
+    flat[..., :2] = np.asarray(points)[..., :2]
+    return flat
 
 
 @lru_cache(maxsize=2)

@@ -21,8 +21,9 @@ from capsule_viewer.views.ticks import numeral
 from capsule_viewer.views.tile import Tile
 
 MARKED = ("tension_min", "tension_max", "compression")
-GREY, DARK, PEAK = "#aab2bd", "#1f2933", "#e8175d"
+GREY, DARK, PEAK = "#aab2bd", "#1f2933", "#f0366f"
 GHOST = 0.3  # opacity
+NET_COVER = 0.035  # a fine mesh is drawn faint, so that the colours under it still show
 DOT_SPACING = 0.7
 
 
@@ -86,7 +87,7 @@ class Pane:
             self.values.append(values)
         points = surface.points
         for other in self._present(time)[1:]:
-            self._net(*self._mesh(other, time, offset), self._colour(other) if other.model else DARK)
+            self._net(*self._mesh(other, time, offset), self._colour(other))
         if display.edges:
             self._net(points, surface.triangles, DARK)
         if display.vertex is not None and display.vertex < len(points):
@@ -117,7 +118,9 @@ class Pane:
     def _net(self, points: Array, triangles: Indices, colour: str) -> None:
         project, width = self.framing.projection, self.tile.overlay.em / 20
         lift = (1.5 * width + 1) / project.scale * project.axes[2]  # clear of the surface
-        self.tile.stage.net(points + lift, triangles, colour, width)
+        spacing = project.scale * self.subject.extents[1] * np.sqrt(4 * np.pi / len(points))  # in pixels
+        opacity = float(np.clip(NET_COVER * spacing / max(width, 1), 0.1, 1))
+        self.tile.stage.net(points + lift, triangles, colour, width, opacity)
 
     def _mark(self, surface: Surface, point: Array, colour: str) -> None:
         """A dot, or a ring if the point is on the far side."""

@@ -1,5 +1,6 @@
 """FOM against ROM in 3D. The window, pictures and films all draw through this."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from capsule_viewer.membrane.channel import AXES
 from capsule_viewer.membrane.fields import FIELDS
 from capsule_viewer.views.colouring import scale_of
 from capsule_viewer.views.display import Display, Mode
+from capsule_viewer.views.footer import Footer
 from capsule_viewer.views.framing import FOOTER, Box, framing, pane_boxes
 from capsule_viewer.views.layers import Layer, panes_of
-from capsule_viewer.views.lettering import Phrase, draw_colour_bar, write_footer, write_heading, write_notice
+from capsule_viewer.views.lettering import Phrase, write_heading, write_notice
 from capsule_viewer.views.mode_overlay import chosen_mode, mode_scale
 from capsule_viewer.views.pane import MARKED, Pane
 from capsule_viewer.views.style import THEMES, Theme
@@ -22,6 +24,8 @@ from capsule_viewer.views.walls import draw_walls
 
 MOST_PANES = 3
 SAMPLES = 8
+
+os.environ.setdefault("VTK_FORCE_MSAA", "0")  # VTK's own averaging is slower, and leaves steps on white
 
 
 def plotter_options() -> dict[str, Any]:
@@ -36,6 +40,7 @@ class Scene:
         self.plotter = plotter
         *self._tiles, self.footer = (Tile(renderer) for renderer in plotter.renderers)
         self.pixels_per_length = 1.0
+        self._footer_for: object = None
         plotter.render_window.LineSmoothingOn()
 
     @property
@@ -53,6 +58,7 @@ class Scene:
     def say(self, notice: str, em: float, theme: Theme) -> None:
         """Show only a notice."""
         size = self.plotter.render_window.GetSize()
+        self._footer_for = None
         for tile in self._tiles:
             tile.hide()
         with self.footer.redrawn(Box(0, 0, *size), em, theme):
@@ -82,10 +88,16 @@ class Scene:
             values += pane.values
         self.pixels_per_length = frame.projection.scale
         axes = "".join(np.roll(AXES, -AXES.index(subject.channel.axis) if subject.channel else 0))
-        notes = [(note, theme.muted) for note in _notes(display) if values and not any(modes)]
-        with self.footer.redrawn(Box(0, 0, size[0], round(FOOTER * em)), em, theme):
-            end = draw_colour_bar(self.footer.overlay, scale, values) if scale and values else size[0] - em
-            write_footer(self.footer.overlay, frame.projection, axes, notes, end)
+        notes = _notes(display) if values and not any(modes) else ()
+        under = any((each < scale.low).any() for each in values) if scale else False
+        over = any((each > scale.high).any() for each in values) if scale else False
+        footer = Footer(
+            display.eye, self.pixels_per_length, axes, notes, scale if values else None, under, over
+        )
+        if self._footer_for != (footer_for := (footer, size, em, theme)):
+            self._footer_for = footer_for
+            with self.footer.redrawn(Box(0, 0, size[0], round(FOOTER * em)), em, theme):
+                footer.draw(self.footer.overlay)
 
 
 def _draw_pane(pane: Pane, time: float) -> None:
@@ -98,7 +110,12 @@ def _draw_pane(pane: Pane, time: float) -> None:
 
 
 def _title(layers: list[Layer], mode: Mode | None) -> str:
-    return layers[0].name + f" + {mode.label}" if mode else " and ".join(layer.name for layer in layers)
+    *others, last = (layer.name for layer in layers)
+    return (
+        f"{layers[0].name} + {mode.label}"
+        if mode
+        else " and ".join([", ".join(others)] * bool(others) + [last])
+    )
 
 
 def _clock(layer: Layer, display: Display, time: float) -> Phrase:
@@ -125,7 +142,7 @@ def _phrases(layers: list[Layer], display: Display, time: float, theme: Theme, t
     if max(display.instants or [time]) > run.forecast_after:
         phrases.append(("Forecast", theme.warning))
     if model and not model.space.contains(run.parameters):
-        phrases.append(("⚠ Extrapolated beyond the runs", theme.warning))
+        phrases.append(("⚠ Extrapolating: outside the solver's runs", theme.warning))
     return phrases
 
 
@@ -138,6 +155,6 @@ def _error(layer: Layer, time: float) -> str:
     return ""
 
 
-def _notes(display: Display) -> list[str]:
+def _notes(display: Display) -> tuple[str, ...]:
     strained = display.colour in FIELDS and FIELDS[display.colour].on == "triangles"
-    return [display.material.label] * strained + ["Meshed: in compression"] * (display.colour in MARKED)
+    return (display.material.label,) * strained + ("Meshed: in compression",) * (display.colour in MARKED)

@@ -1,6 +1,6 @@
 """Surfaces and lines in one viewport, in units of ℓ."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyvista as pv
 from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 from vtkmodules.vtkFiltersCore import vtkTriangleMeshPointNormals
 from vtkmodules.vtkRenderingCore import vtkCellPicker, vtkPolyDataMapper
@@ -60,8 +61,8 @@ class Surface(pv.Actor):
 
     def colour_by(self, values: Array, scale: Scale) -> None:
         """Little shade, so that the colours stay near those of the bar."""
-        self.GetProperty().SetAmbient(0.62)
-        self.GetProperty().SetDiffuse(0.4)
+        self.GetProperty().SetAmbient(0.68)
+        self.GetProperty().SetDiffuse(0.35)
         on_points = len(values) == self.mesh.n_points
         shares = numpy_to_vtk((values - scale.low) / (scale.high - scale.low), deep=True)
         self.mesh.GetPointData().SetScalars(shares if on_points else None)
@@ -122,8 +123,8 @@ class Stage:
         """Several lines of N points each, (..., N, 3), `width` pixels wide."""
         self._outline(polylines(points), colour, width)
 
-    def net(self, points: Array, triangles: Indices, colour: str, width: float) -> None:
-        self._outline(to_surface(points, triangles), colour, width)
+    def net(self, points: Array, triangles: Indices, colour: str, width: float, opacity: float) -> None:
+        self._outline(to_surface(points, triangles), colour, width, opacity)
 
     def arrows(self, tails: Array, vectors: Array, colour: str) -> None:
         cloud = pv.PolyData(tails)
@@ -155,13 +156,14 @@ class Stage:
             return None
         return int(row_norms(picker.GetActor().points - picker.GetPickPosition()).argmin())
 
-    def _outline(self, mesh: vtkPolyData, colour: str, width: float) -> None:
+    def _outline(self, mesh: vtkPolyData, colour: str, width: float, opacity: float = 1) -> None:
         actor = self._lines.take()
         actor.GetMapper().SetInputData(mesh)
         style = actor.GetProperty()
         style.SetRepresentationToWireframe()
         style.SetColor(to_rgb(colour))
         style.SetLineWidth(max(width, 1))
+        style.SetOpacity(opacity)
 
 
 @cache
@@ -173,7 +175,7 @@ def colour_table(name: str) -> Any:
 def polygons(corners: Array, colours: ArrayLike | None = None) -> vtkPolyData:
     """From (..., N, 3), with RGB bytes for each polygon."""
     mesh = _points_of(corners)
-    mesh.SetPolys(_cells_of(corners))
+    mesh.SetPolys(_cells(corners.size // 3, corners.shape[-2]))
     if colours is not None:
         mesh.GetCellData().SetScalars(numpy_to_vtk(np.asarray(colours, np.uint8), deep=True))
     return mesh
@@ -182,17 +184,20 @@ def polygons(corners: Array, colours: ArrayLike | None = None) -> vtkPolyData:
 def polylines(points: Array) -> vtkPolyData:
     """From (..., N, 3)."""
     mesh = _points_of(points)
-    mesh.SetLines(_cells_of(points))
+    mesh.SetLines(_cells(points.size // 3, points.shape[-2]))
     return mesh
 
 
 def _points_of(points: Array) -> vtkPolyData:
-    return vtkPolyData(points=pv.vtk_points(points.reshape(-1, 3), deep=True))
+    mesh, holder = vtkPolyData(), vtkPoints()
+    holder.SetData(numpy_to_vtk(points.reshape(-1, 3), deep=True))
+    mesh.SetPoints(holder)
+    return mesh
 
 
-def _cells_of(points: Array) -> Any:
-    ids = np.arange(points.size // 3).reshape(-1, points.shape[-2])
-    return pv.CellArray.from_regular_cells(ids, deep=True)
+@lru_cache(maxsize=32)
+def _cells(points: int, each: int) -> Any:
+    return pv.CellArray.from_regular_cells(np.arange(points).reshape(-1, each), deep=True)
 
 
 def _normals(mesh: vtkPolyData) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from capsule_viewer.base.errors import InputError
 
 SEQUENTIAL, DIVERGING = "viridis", "coolwarm"  # matplotlib's names
+ERRORS = "magma_r"  # pale where there is little, so that the shape shows and faults stand out
 POINTS = 8.0  # the size of text in print
 
 

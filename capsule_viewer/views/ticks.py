@@ -18,7 +18,7 @@ def ticks(low: float, high: float, most_steps: int) -> list[float]:
 
 
 def numeral(value: float, digits: int = 6) -> str:
-    return f"{value:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+    return f"{float(f'{value:.{digits}g}'):g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
 
 
 def rounded(value: float, span: float) -> float:

@@ -28,14 +28,15 @@ class Tile:
     @contextmanager
     def redrawn(self, box: Box, em: float, theme: Theme) -> Iterator[None]:
         """Fill `box` of the window, with only what is drawn inside this context."""
-        size = self.renderer.GetRenderWindow().GetSize()
+        window = self.renderer.GetRenderWindow()
+        size = window.GetSize()
         right, top = box.left + box.width, box.bottom + box.height
         self.renderer.SetViewport(box.left / size[0], box.bottom / size[1], right / size[0], top / size[1])
         self.renderer.SetBackground(to_rgb(theme.paper))
         self.renderer.DrawOn()
         overlay, pools = self.overlay, (*self.stage.pools, *self.overlay.pools)
         overlay.width, overlay.height = box.width, box.height
-        overlay.em, overlay.theme = em, theme
+        overlay.em, overlay.theme, overlay.pixels_per_point = em, theme, window.GetDPI() / 72
         for pool in pools:
             pool.restart()
         try:

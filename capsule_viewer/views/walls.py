@@ -77,4 +77,6 @@ def _draw_duct(tile: Tile, outline: Array, framing: Framing, display: Display) -
 
 def _swept(along: Array, across: Array) -> Array:
     """The points `across` (..., 2), at each place `along` the flow: (places, ..., 3)."""
-    return np.array([np.insert(across.astype(float), 0, x, axis=-1) for x in along])
+    points = np.empty((len(along), *across.shape[:-1], 3))
+    points[..., 0].T[:], points[..., 1:] = along, across
+    return points

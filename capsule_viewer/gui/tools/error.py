@@ -20,4 +20,4 @@ class ErrorTool(Tool):
         elif subject and subject.rom:
             self.plot.show_hint("The error is measured at the solver's runs. Open the study, and choose one.")
         else:
-            self.plot.show_hint("The error appears here once a model is fitted.")
+            self.plot.show_hint(self.workspace.unfit or "The error appears here once a model is fitted.")
