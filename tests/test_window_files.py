@@ -31,7 +31,7 @@ def drop(window, *paths):
 def arranged(opened, settle, qtbot):
     """Far from every default."""
     pick(qtbot, opened.model_panel.dynamics, "affine")
-    pick(qtbot, opened.model_panel.rival, "tensor")
+    pick(qtbot, opened.model_panel.rival, "kernel")
     type_into(qtbot, opened.study_panel.controls["Ca"].field, "0.15")
     type_into(qtbot, opened.timeline.end, "10")
     material, camera = cv.Material("skalak", C=3), cv.Camera(40, 20, 1.2, (0.1, 0))

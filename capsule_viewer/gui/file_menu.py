@@ -17,6 +17,7 @@ from capsule_viewer.gui.importing.opener import Opener
 from capsule_viewer.gui.jobs import imported
 from capsule_viewer.io.loading import SAMPLE
 from capsule_viewer.views.meshes import save_meshes
+from capsule_viewer.views.output import Output
 from capsule_viewer.views.script import as_python
 from capsule_viewer.views.session import SUFFIX, save_session
 from capsule_viewer.views.subject import Moment
@@ -63,6 +64,21 @@ class FileMenu(QObject):
         window.workspace.saved.connect(lambda path: self._remember(path) if path.endswith(SUFFIX) else None)
         window.workspace.shown.connect(self._enable)
         self._enable()
+
+    def write_view(self, path: str, output: Output) -> None:
+        subject, display, time = self._workspace.subject_job(), self._workspace.display, self._workspace.time
+
+        def write(progress: Progress) -> None:
+            save_view = imported("capsule_viewer.views.picture").save_view
+            in_child(partial(save_view, path, Moment(subject(progress), display, time), output), progress)
+
+        self._workspace.export(path, write)
+
+    def write_meshes(self, path: str, rom: bool) -> None:
+        subject, material = self._workspace.subject_job(), self._workspace.display.material
+        self._workspace.export(
+            path, lambda progress: save_meshes(path, subject(progress), rom, material, progress)
+        )
 
     def _enable(self) -> None:
         for action in (self.save_workspace, self.picture, self.film, self.copy_python):
@@ -111,29 +127,13 @@ class FileMenu(QObject):
 
     def _export_view(self, dialog: ExportDialog, kinds: str, suggestion: str) -> None:
         self._window.timeline.pause()
-        if not (output := dialog.ask()) or not (
-            path := file_to_save(self._window, dialog.windowTitle(), kinds, suggestion)
-        ):
-            return
-        subject, display, time = self._workspace.subject_job(), self._workspace.display, self._workspace.time
-
-        def write(progress: Progress) -> None:
-            moment = Moment(subject(progress), display, time)
-            in_child(
-                partial(imported("capsule_viewer.views.picture").save_view, path, moment, output), progress
-            )
-
-        self._workspace.export(path, write)
+        output = dialog.ask()
+        if output and (path := file_to_save(self._window, dialog.windowTitle(), kinds, suggestion)):
+            self.write_view(path, output)
 
     def _export_meshes(self, which: str) -> None:
-        if not (path := file_to_save(self._window, "Export meshes", MESHES, f"{which}.pvd")):
-            return
-        subject, material = self._workspace.subject_job(), self._workspace.display.material
-
-        def write(progress: Progress) -> None:
-            save_meshes(path, subject(progress), which == "rom", material, progress)
-
-        self._workspace.export(path, write)
+        if path := file_to_save(self._window, "Export meshes", MESHES, f"{which}.pvd"):
+            self.write_meshes(path, which == "rom")
 
     def _copy_python(self) -> None:
         session, picture = self._workspace.session(), self.picture_dialog.sides

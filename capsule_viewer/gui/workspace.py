@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress
 from capsule_viewer.gui.jobs import Worker
-from capsule_viewer.gui.tasks import Wanted, Models, Opened, Request, fitted_models, open_session
+from capsule_viewer.gui.tasks import Models, Opened, Request, Wanted, fitted_models, open_session
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.study import Study
