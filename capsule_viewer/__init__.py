@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from capsule_viewer.views.display import Mode as Mode
     from capsule_viewer.views.figures import save_figure as save_figure
     from capsule_viewer.views.picture import render as render
+    from capsule_viewer.views.report.writing import report as report
 
 __version__ = "0.1.0"
 _MODULES = {
@@ -70,6 +71,7 @@ _MODULES = {
     "pack": "io.study_file",
     "probabilistic_dmd": "modal.probabilistic",
     "render": "views.picture",
+    "report": "views.report.writing",
     "sample_study": "io.sample",
     "save_figure": "views.figures",
     "save_series": "io.series",

@@ -28,6 +28,7 @@ COMMANDS = {
     "identify": "Find Ca, the size and the modulus of a capsule from its outline.",
     "render": "Draw FOM against ROM as a picture. Needs no display.",
     "paraview-plugin": "Write the ParaView plugin, as a folder that works by itself.",
+    "report": "Write every figure of a study, its numbers, a film and an index.html.",
 }
 OWN_OPTIONS = ("-h", "--help", "--version")
 

@@ -12,11 +12,10 @@ from numpy.typing import ArrayLike
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.cli.console import progress_bar, report, table, tell
+from capsule_viewer.cli.material_options import add_material, chosen_material
 from capsule_viewer.cli.options import add_geometry, add_json, add_parameters, chosen_parameters, opened
-from capsule_viewer.io.loading import load
 from capsule_viewer.io.output import checked_target
 from capsule_viewer.io.table import write_csv
-from capsule_viewer.membrane.material import LAWS, Material
 from capsule_viewer.membrane.measures import MEASURES, Measures, measure
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.study import Study
@@ -25,7 +24,7 @@ from capsule_viewer.pipeline.model import Model
 from capsule_viewer.views.figures import FIGURE_SUFFIXES, save_figure
 from capsule_viewer.views.measure_plot import draw_map, draw_measure
 
-SETTINGS = ("law", "C", "nu", "plane", "flow_speed")
+SETTINGS = ("plane", "flow_speed")
 SUMMARY = ("area", "taylor", "parachute_depth", "peak_tension", "tank_treading_period", "steady_time")
 
 
@@ -39,16 +38,7 @@ def add_options(parser: ArgumentParser) -> None:
     shown.add_argument("--map", choices=MEASURES, metavar="MEASURE", help="map it over a model's parameters")
     parser.add_argument("--over", nargs="+", metavar="NAME", help="the map's one or two parameters")
     parser.add_argument("--points", type=int, help="the map's points along each parameter")
-    parser.add_argument("--law", type=str.lower, choices=LAWS, help=f"default: {Material.law}")
-    parser.add_argument("--C", type=float, help=f"of Skalak's law (default: {Material.C:g})")
-    parser.add_argument("--nu", type=float, help=f"Poisson's ratio in Hooke's law (default: {Material.nu:g})")
-    rest = parser.add_mutually_exclusive_group()
-    rest.add_argument(
-        "--reference", metavar="MESH", help="the stress-free shape (default: the first snapshot)"
-    )
-    rest.add_argument(
-        "--inflation", type=float, metavar="RATIO", help="of a pre-inflated capsule, such as 1.03"
-    )
+    add_material(parser)
     parser.add_argument("--plane", metavar="xy", help="the flow's axis and one across it (default: as found)")
     parser.add_argument(
         "--flow-speed", type=float, metavar="V", help="in the run's units; velocity is over it"
@@ -62,10 +52,7 @@ def run(options: Namespace) -> None:
     if target and target.suffix.lower() != ".csv" and not (options.plot or options.map):
         raise InputError(f"{target} is a figure. Say what to draw, with --plot MEASURE or --map MEASURE.")
     settings = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
-    for constant, law in (("C", "skalak"), ("nu", "hooke")):
-        if constant in settings and options.law != law:
-            raise InputError(f"--{constant} belongs to another law. Add --law {law}.")
-    settings["reference"] = load(options.reference) if options.reference else options.inflation
+    settings |= chosen_material(options)
     with progress_bar() as progress:
         source = opened(options.source, options, progress)
         result, lines = (_map if options.map else _runs)(source, settings, target, options, progress)

@@ -15,6 +15,7 @@ from capsule_viewer.gui.dialogs import file_to_open, file_to_save, folder_to_ope
 from capsule_viewer.gui.export_dialog import ExportDialog
 from capsule_viewer.gui.importing.opener import Opener
 from capsule_viewer.gui.jobs import imported
+from capsule_viewer.gui.report import write_report
 from capsule_viewer.io.loading import SAMPLE
 from capsule_viewer.views.meshes import save_meshes
 from capsule_viewer.views.output import Output
@@ -56,6 +57,7 @@ class FileMenu(QObject):
         meshes = menu.addMenu("Export &meshes")
         self.rom_meshes = add_action(meshes, "&ROM…", "", partial(self._export_meshes, "rom"))
         self.fom_meshes = add_action(meshes, "&FOM…", "", partial(self._export_meshes, "fom"))
+        self.report = add("Write a repor&t…", "", partial(write_report, window, window.workspace))
         self.copy_python = add("&Copy as Python", "Ctrl+Shift+C", self._copy_python)
         menu.addSeparator()
         add("&Quit", "Ctrl+Q", window.close)
@@ -87,6 +89,7 @@ class FileMenu(QObject):
             action.setEnabled(bool(self._workspace.model))
         self.review.setEnabled(self.opener.can_review)
         self.fom_meshes.setEnabled(bool(self._workspace.study))
+        self.report.setEnabled(bool(self._workspace.study and self._workspace.model))
         self.recent.setEnabled(bool(_recent()))
 
     def _remember(self, path: str) -> None:

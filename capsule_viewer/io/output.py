@@ -24,12 +24,19 @@ def checked_target(path: PathLike, *suffixes: str) -> Path:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a draft in a scratch folder beside `target`, which it replaces if all goes well."""
-    try:
+    with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".capsule-viewer-", dir=target.parent) as scratch:
             draft = Path(scratch, target.name)
             yield draft
             draft.replace(target)
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[None]:
+    """Turns the system's refusal into a message."""
+    try:
+        yield
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
         raise InputError(f"{target} could not be written: {cause}. Choose another place.") from error

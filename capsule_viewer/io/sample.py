@@ -49,3 +49,8 @@ def _positions(path: Path, index: int) -> Array:
         steps.cumsum(axis=1, out=steps)
     positions = np.ascontiguousarray(steps.T).take(columns, axis=1) * (RESOLUTION * signs)
     return locked(positions).reshape(len(positions), -1, 3)
+
+
+def is_sample(study: Study) -> bool:
+    """Whether every run is one of the sample's."""
+    return all(getattr(source.read, "func", None) is _read for source in study.sources)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from capsule_viewer.base.arrays import Array, Indices
+from capsule_viewer.base.arrays import Array, Indices, row_norms
 
 
 def section(vertices: Array, triangles: Indices, point: ArrayLike, normal: ArrayLike) -> Array:
@@ -22,3 +22,13 @@ def section(vertices: Array, triangles: Indices, point: ArrayLike, normal: Array
     shares = heights[upper] / (heights[upper] - heights[lower])
     segments = vertices[upper] + shares[..., None] * (vertices[lower] - vertices[upper])
     return segments[(segments[:, 0] != segments[:, 1]).any(axis=1)]
+
+
+def spaced(points: Array, distance: float) -> Array:
+    """Some of the points of an outline, at least `distance` apart."""
+    offsets = points - points.mean(axis=0)
+    points, kept = points[np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()], []
+    while len(points):
+        kept.append(points[0])
+        points = points[row_norms(points - points[0]) > distance]
+    return np.array(kept)

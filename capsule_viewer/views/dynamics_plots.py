@@ -1,11 +1,13 @@
-"""Residuals, eigenvalues and the σ sweep of named dynamics."""
+"""Residuals, eigenvalues, errors and the σ sweep of named dynamics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from capsule_viewer.base.arrays import Array
+from capsule_viewer.pipeline.comparison import Comparison
 from capsule_viewer.pipeline.diagnosis import Diagnosis
 from capsule_viewer.pipeline.settings import DYNAMICS
 from capsule_viewer.views.figures import muted, time_axis
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 Columns = dict[str, ArrayLike]
 COLOURS = {"affine": "C1", "kernel": "C2", "linear": "C3", "koopman": "C4"}
+WIDEST_LINEAR = 20  # ratio of errors, beyond which the scale is logarithmic
 MARKERS = {"affine": "o", "kernel": "s", "linear": "^", "koopman": "D"}
 
 
@@ -34,7 +37,7 @@ def draw_residuals(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
         axes.plot(each.times[1:], each.residuals, color=COLOURS[each.dynamics], label=name)
         columns[f"{name} log10 residual"] = each.residuals
     time_axis(axes)
-    axes.set(title="One-step residual", ylabel="log₁₀ of the relative square")
+    axes.set(title="One-step residual", ylabel="log₁₀ (‖residual‖² / ‖a⁺‖²)")
     axes.legend()
     return columns
 
@@ -73,3 +76,34 @@ def draw_sigma_sweep(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
     axes.set(title="Distance from the HOSVD", xlabel="σ / max ‖a‖", ylabel="Worst over time, % of ℓ")
     axes.legend()
     return columns
+
+
+def draw_rival_errors(
+    figure: "Figure", pairs: Mapping[str, Comparison], sweep: tuple[Array, Array]
+) -> Columns:
+    """ε(t) by the name of the dynamics, and the worst ε of ROM-B at each σ of the `sweep`."""
+    history, widths = figure.subplots(1, 2)
+    columns: Columns = {}
+    for (dynamics, pair), dashes in zip(pairs.items(), ("-", "--"), strict=False):
+        name, percent = DYNAMICS[dynamics], 100 * pair.error
+        history.plot(pair.times, percent, dashes, color=COLOURS[dynamics], label=name)
+        columns |= {"t": pair.times, f"{name} ε, % of ℓ": percent}
+    history.set(title="Shape error", ylabel="ε, % of ℓ", ylim=(0, None))
+    time_axis(history)
+    sigmas, percent = sweep[0], 100 * sweep[1]
+    if "affine" in pairs:
+        widths.axhline(100 * pairs["affine"].error.max(), color=COLOURS["affine"])
+    widths.plot(sigmas, percent, "s--", color=COLOURS["kernel"], markersize=2.5)
+    high = np.nanmax([*percent, *(100 * each.error.max() for each in pairs.values())])
+    widths.set(
+        title="Against the kernel's width", xlabel="σ / max ‖a‖", ylabel="Worst ε, % of ℓ", xscale="log"
+    )
+    widths.set(
+        **(
+            {"yscale": "log"}
+            if high > WIDEST_LINEAR * np.nanmin(percent) > 0
+            else {"ylim": (0, 1.1 * high or 1)}
+        )
+    )
+    figure.legend(loc="outside lower center", ncols=2)
+    return columns | {"σ / max ‖a‖": sigmas, "ROM-B worst ε, % of ℓ": percent}

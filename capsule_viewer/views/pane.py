@@ -7,7 +7,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array, Indices, row_norms
 from capsule_viewer.membrane.fields import marks
 from capsule_viewer.membrane.run import centroids
-from capsule_viewer.membrane.section import section
+from capsule_viewer.membrane.section import section, spaced
 from capsule_viewer.views.colouring import Scale, values_at
 from capsule_viewer.views.display import Display, Mode
 from capsule_viewer.views.framing import Framing
@@ -144,7 +144,7 @@ class Pane:
             if layer.model or len(self.layers) == 1:
                 overlay.lines(segments, self._colour(layer), 0.16 if layer.series < 2 else 0.1)
             else:
-                overlay.dots(_spaced(segments[:, 0], DOT_SPACING * overlay.em), 0.17, self._colour(layer))
+                overlay.dots(spaced(segments[:, 0], DOT_SPACING * overlay.em), 0.17, self._colour(layer))
 
     def _label(self, times: list[float], centres: Array) -> None:
         """Each instant's time, under its capsule, moved right where it would cover the one before."""
@@ -156,13 +156,3 @@ class Pane:
             x = max(x, free + half)
             overlay.text(text, x, max(y - drop, overlay.em / 2), overlay.theme.ink, CENTRE, SMALL)
             free = x + half + 0.6 * overlay.em
-
-
-def _spaced(points: Array, distance: float) -> Array:
-    """Some of the points of an outline, at least `distance` apart."""
-    offsets = points - points.mean(axis=0)
-    points, kept = points[np.arctan2(offsets[:, 1], offsets[:, 0]).argsort()], []
-    while len(points):
-        kept.append(points[0])
-        points = points[row_norms(points - points[0]) > distance]
-    return np.array(kept)

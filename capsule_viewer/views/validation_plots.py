@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.pipeline.validation import Validation
 from capsule_viewer.views.figures import ink
-from capsule_viewer.views.sample_plots import draw_over_samples, shown_columns
+from capsule_viewer.views.sample_plots import draw_over_samples, sample_columns, shown_columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ def draw_validation(
     if any(axes.get_legend_handles_labels()[0] for axes in (errors, similarity)):
         figure.legend(loc="outside lower center", ncols=6, handletextpad=0.4, borderpad=0)
     return {
-        **dict(zip(validation.model.space.names, validation.samples.T, strict=True)),
+        **sample_columns(validation.model.space),
         "ε when left out, % of ℓ": 100 * validation.errors,
         "Its estimate, % of ℓ": 100 * validation.estimates,
         "Disagrees with its neighbours": validation.outliers,
@@ -57,5 +57,5 @@ def _draw_similarity(axes: "Axes", validation: Validation) -> None:
     for number, cluster in enumerate(clusters):
         label = f"Cluster {number + 1}" if len(clusters) > 1 else None
         axes.plot(*validation.coordinates[cluster.members].T, "osD^vP"[number % 6], label=label)
-    axes.set(title="Runs by their deformation", xlabel="MDS 1, ℓ", ylabel="MDS 2, ℓ")
+    axes.set(title="Runs by their deformation", xlabel="MDS 1 (ℓ)", ylabel="MDS 2 (ℓ)")
     axes.set_aspect("equal", "datalim")
