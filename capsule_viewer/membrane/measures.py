@@ -53,6 +53,7 @@ AXIAL = ("axial_length", "parachute_depth")
 TURNING = ("tank_treading_rate", "tank_treading_period")
 SHAPE = (*AXIAL, "taylor", "inclination", *TURNING)
 TIMED = ("velocity", *TURNING, "steady_time")
+ROUNDING = 1e-12  # of the membrane's size
 Found = dict[str, Any]  # each measure's values, or the reason why it has none
 
 
@@ -137,7 +138,8 @@ def measured(run: Run, material: Material, flow: Flow, flow_speed: float = 1.0) 
     if "taylor" not in absent:
         found |= _ellipse(sums, run.times)
     if "velocity" not in absent:
-        found["velocity"] = rate(sums["centroid"][:, 0], run.times) / flow_speed
+        travels = np.ptp(sums["centroid"][:, 0]) > ROUNDING * np.sqrt(sums["area"][0])
+        found["velocity"] = rate(sums["centroid"][:, 0] * travels, run.times) / flow_speed + 0.0
         found["steady_time"] = _steady_time(sums, run.times, "parachute_depth" not in absent)
     if "tank_treading_rate" not in absent:
         found |= _tank_treading(run, flow, sums)

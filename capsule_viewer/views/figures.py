@@ -107,7 +107,7 @@ def save_figure_as(
             else:
                 with replacing(target) as draft:
                     figure.savefig(draft, dpi=dpi, transparent=transparent)
-                figure.set_layout_engine("none")
+                figure.set_layout_engine(None)
 
 
 def drawn(draw: Draw, size: tuple[int, int], em: float, theme: Theme, transparent: bool = False) -> Drawing:

@@ -37,7 +37,7 @@ def draw_instants(figure: "Figure", found: Appraisal, frames: list[int]) -> dict
     axes = figure.add_axes((0, 0, 1, 1))
     axes.imshow(pixels, interpolation="none", aspect="auto")
     axes.set_axis_off()
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     places = centroids(fom.positions[frames]).T / subject.length
     return {"t": fom.times[frames]} | {f"centroid {a} / ℓ": x for a, x in zip("xyz", places, strict=True)}
 

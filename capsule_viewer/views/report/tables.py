@@ -21,7 +21,8 @@ def summary(found: Appraisal, units: Units) -> dict[str, str]:
         "{} spatial, {} parameter and {} time modes".format(*each.hosvd.ranks) for each in model.clusters
     )
     facts = {
-        "Runs": f"{len(study)}, from t = {model.times[0]:g} to {model.times[-1]:g} ({units.time})",
+        "Runs": f"{len(study)}, from t = {model.times[0]:g} to {model.times[-1]:g}",
+        "Units": f"the solver's own, written {units.length} for length and {units.time} for time",
         "Parameters": "; ".join(ranges) or "none",
         "Mesh": f"{source.vertices} vertices, {len(source.triangles)} triangles",
         "Channel": study.channel.label if study.channel else "none",

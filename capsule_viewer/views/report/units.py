@@ -1,6 +1,7 @@
 """The names of a study's units, which its files do not give."""
 
 from collections.abc import Mapping, Sequence
+from math import isclose
 from typing import TYPE_CHECKING, NamedTuple
 
 from numpy.typing import ArrayLike
@@ -22,16 +23,17 @@ class Units(NamedTuple):
     @classmethod
     def of(cls, study: Study, given: Sequence[str] | None) -> "Units":
         if given is None:
-            length = "ℓ" if study.length == 1 else "length unit"
-            return DIMENSIONLESS if length == "ℓ" and is_sample(study) else cls(length, "time unit")
+            length = "ℓ" if isclose(study.length, 1, rel_tol=1e-5) else "L"
+            return DIMENSIONLESS if length == "ℓ" and is_sample(study) else cls(length, "T")
         if isinstance(given, str) or len(given) != len(cls._fields):
             raise InputError(f'units is {given!r}. Name those of length and time, such as ("µm", "s").')
         return cls(*map(str, given))
 
     def title(self, name: str) -> str:
         """Of a measure. A report does not know V, so velocities are in the run's units."""
-        speed = "V" if self == DIMENSIONLESS else f"{self.length} per {self.time}"
-        named = {"V": speed, "time": self.time, "radians/time": f"radians per {self.time}"}
+        per_time = f"/({self.time})" if "/" in self.time else f"/{self.time}"
+        speed = "V" if self == DIMENSIONLESS else self.length + per_time
+        named = {"V": speed, "time": self.time, "radians/time": "radians" + per_time}
         measure = MEASURES[name]
         return measure._replace(
             unit=named.get(measure.unit, measure.unit.replace("length", self.length))
