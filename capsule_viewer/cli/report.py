@@ -24,17 +24,16 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     at, settings = chosen_parameters(options), chosen_settings(options)
-    reading = {"channel": chosen_channel(options), "length": options.length, **chosen_reading(options)}
-    choices = {
-        "material": Material(**chosen_material(options)),
-        "units": options.units,
-        "title": options.title,
-    }
+    material = Material(**chosen_material(options))
     with progress_bar() as progress:
         study = opened_study(options, progress)
-        from capsule_viewer.views.report.record import Origin  # slow to import, so bad input is refused first
-        from capsule_viewer.views.report.writing import report
+        from capsule_viewer.views.report.writing import (
+            report,
+        )  # slow to import, so bad input is refused first
+        from capsule_viewer.views.session import Session
 
-        origin = Origin(options.study, {name: value for name, value in reading.items() if value != {}})
-        page = report(study, options.output, at, origin=origin, progress=progress, **choices, **settings)
+        reading = {name: value for name, value in chosen_reading(options).items() if value != {}}
+        origin = Session(options.study, chosen_channel(options), options.length, reading=reading)
+        choices = {"material": material, "units": options.units, "title": options.title, "origin": origin}
+        page = report(study, options.output, at, progress=progress, **choices, **settings)
     tell(f"Wrote {page}.")

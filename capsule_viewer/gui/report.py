@@ -22,12 +22,10 @@ def write_report(parent: QWidget, workspace: Workspace) -> None:
     at = study.sources[study.nearest(workspace.parameters)].parameters
 
     def write(progress: Progress) -> None:
-        from capsule_viewer.views.report.record import Origin
         from capsule_viewer.views.report.writing import report
 
-        origin = Origin(session.source, {"channel": session.channel, "length": session.length})
         job = partial(
-            report, study, folder, at, model=model, material=session.display.material, origin=origin
+            report, study, folder, at, model=model, material=session.display.material, origin=session
         )
         in_child(job, progress)
 

@@ -30,7 +30,7 @@ def draw_validation(
         **sample_columns(validation.model.space),
         "ε when left out, % of ℓ": 100 * validation.errors,
         "Its estimate, % of ℓ": 100 * validation.estimates,
-        "Disagrees with its neighbours": validation.outliers,
+        "Disagrees with its neighbours": validation.outliers.astype(int),
         "Cluster": validation.clusters + 1,
         "MDS 1, ℓ": validation.coordinates[:, 0],
         "MDS 2, ℓ": validation.coordinates[:, 1],

@@ -1,11 +1,10 @@
 """What a report was made from, and the script that makes it again."""
 
 import platform
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 from capsule_viewer import __version__
 from capsule_viewer.io.loading import SAMPLE
@@ -16,16 +15,9 @@ from capsule_viewer.membrane.study import Study
 from capsule_viewer.pipeline.appraisal import Appraisal
 from capsule_viewer.views.report.units import Units
 from capsule_viewer.views.script import python_call
-from capsule_viewer.views.session import unusual_fields
+from capsule_viewer.views.session import Session, unusual_fields
 
 LIBRARIES = ("numpy", "scipy", "h5py", "matplotlib", "vtk", "pyvista", "imageio-ffmpeg", "jinja2")
-
-
-class Origin(NamedTuple):
-    """The arguments of `open_any` that gave the study."""
-
-    name: str
-    options: Mapping[str, Any]
 
 
 def run_names(study: Study) -> list[str]:
@@ -53,7 +45,7 @@ def record(found: Appraisal, units: Units) -> dict[str, Any]:
     }
 
 
-def script(found: Appraisal, origin: Origin | None, title: str, units: Units) -> str:
+def script(found: Appraisal, origin: Session | None, title: str, units: Units) -> str:
     material = found.material
     if isinstance(material.reference, Run):
         material = replace(material, reference=material.stress_free(found.fom))
@@ -68,15 +60,13 @@ def script(found: Appraisal, origin: Origin | None, title: str, units: Units) ->
     return "\n".join(["import capsule_viewer as cv", *lines, ""])
 
 
-def _opening(study: Study, origin: Origin | None) -> list[str]:
+def _opening(study: Study, origin: Session | None) -> list[str]:
     if origin is None:
         hint = "cv.sample_study()" if is_sample(study) else "..."
         return ["", f"study = {hint}  # the {len(study)} runs that report.json lists"]
-    options = dict(origin.options)
-    if (channel := options.get("channel")) and channel.wall:  # a mesh is not written out
-        del options["channel"]
-    if origin.name != SAMPLE:
-        return ["", f"study = {python_call('cv.load', repr(origin.name), **options)}"]
+    options = {"channel": origin.channel, "length": origin.length, **origin.reading}
+    if origin.source != SAMPLE:
+        return ["", f"study = {python_call('cv.load', repr(origin.source), **options)}"]
     if not any(options.values()):
         return ["", "study = cv.sample_study()"]
     opening = python_call("open_any", repr(SAMPLE), **options)

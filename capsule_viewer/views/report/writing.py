@@ -27,9 +27,10 @@ from capsule_viewer.pipeline.space import central_sample
 from capsule_viewer.views.figures import save_figure_as
 from capsule_viewer.views.report.pictures import DPI, save_film
 from capsule_viewer.views.report.plates import SECTIONS, Entry
-from capsule_viewer.views.report.record import Origin, record, script
+from capsule_viewer.views.report.record import record, script
 from capsule_viewer.views.report.tables import run_table, summary
 from capsule_viewer.views.report.units import Units
+from capsule_viewer.views.session import Session
 from capsule_viewer.views.ticks import numeral
 
 PAGE, FILM, POSTER, RUNS, RECORD, SCRIPT = FILES = (
@@ -54,20 +55,21 @@ def report(
     material: Material = DEFAULT_MATERIAL,
     units: Sequence[str] | None = None,
     title: str | None = None,
-    origin: Origin | None = None,
+    origin: Session | None = None,
     progress: Progress = silent,
     **settings: Any,
 ) -> Path:
     """Write every figure, its numbers, a film and a page into `folder`. Returns the page.
 
     The run `at` these parameters, by default the central one, is shown in detail. The `model` is by default
-    fitted now, with the `settings`. `units` name those of length and time. `origin` is for the script.
+    fitted now, with the `settings`. `units` name those of length and time. `origin` tells the script how
+    the study was opened.
     """
     study = as_study(study)
     if not isinstance(material, Material):
         raise InputError(f"material is {material!r}. Give Material(law, reference).")
     index, named = _chosen_run(study, Parameters(at)), Units.of(study, units)
-    title = title or (Path(origin.name).expanduser().absolute().name if origin else "Capsule study")
+    title = title or (Path(origin.source).expanduser().absolute().name if origin else "Capsule study")
     figures = [_file(entry, suffix) for entry in ENTRIES for suffix in FORMATS]
     with replacing_folder(folder, [*FILES, *figures]) as draft:
         material.stress_free(study[index])  # a wrong shape is refused before the long work
