@@ -24,7 +24,11 @@ class Waves(NamedTuple):
     rank: int
 
     def nearest(self, result):
-        return np.abs(result.frequencies[:, None] - self.frequencies).argmin(axis=0)
+        """The mode of each wave: by frequency, and among equal frequencies by when it is on."""
+        apart = np.abs(result.frequencies[:, None] / self.frequencies - 1)
+        if hasattr(result, "activation"):
+            apart += 0.01 * np.abs(result.activation[:, :, None] - self.on[:, None]).mean(axis=0)
+        return apart.argmin(axis=0)
 
     def switches_right(self, result):
         """The share of times at which the worst mode's switch is right."""
@@ -58,3 +62,22 @@ def waves(case, snapshots=400, channels=128, noise=0.1, real=True, seed=0, ramp=
     clean, errors = (clean.real, errors.real) if real else (clean, errors)
     data = clean + noise * errors * np.linalg.norm(clean) / np.linalg.norm(errors)
     return Waves(data, clean, on, np.array(frequencies), len(sizes) * (2 if real else 1))
+
+
+def drawn(seed):
+    """A record with its length, channels, waves and switches drawn at random. Half have one weak wave."""
+    random = np.random.default_rng(seed)
+    snapshots, channels = random.choice([150, 250, 400, 700]), random.choice([16, 32, 64, 200, 600])
+    real, count = random.random() < 0.6, random.integers(2, 6)
+    ladder = np.geomspace(4 / (snapshots * DT), 7, 12) * random.uniform(0.97, 1.03, 12)
+    frequencies = random.choice(ladder, count, replace=False) * (1 if real else random.choice([-1, 1], count))
+    sizes = np.append(random.choice([0.2, 1]), random.uniform(0.8, 1, count - 1))
+
+    def spans():
+        edges, length = np.cumsum(random.uniform(1, 2.5, 7)), random.uniform(0.2, 0.6)
+        start = random.uniform(-0.05, 1.05 - length)
+        burst, recurring = [(start, start + length)], (edges[:6] / edges[6]).reshape(3, 2)
+        return [ALWAYS, burst, burst, recurring][random.integers(4)]
+
+    case = [(frequency, size, spans()) for frequency, size in zip(frequencies, sizes, strict=True)]
+    return waves(case, snapshots, channels, real=real, seed=seed)

@@ -56,6 +56,8 @@ def run(options: Namespace) -> None:
         raise InputError(f"{target} is the input. Give the output another name.")
     with progress_bar() as progress:
         if source.suffix.lower() in SIGNAL_SUFFIXES:
+            if options.at:
+                raise InputError("--at is for runs. Leave it out for a table.")
             data, times, notes = read_signals(source, options.dt, options.time_column)
             analysis = analyse_table(data, times, settings, delays=options.delays, progress=progress)
         else:

@@ -15,7 +15,7 @@ from capsule_viewer.membrane.run import Run, centroids, checked_times
 from capsule_viewer.membrane.timing import resample, typical_step
 from capsule_viewer.modal.probabilistic import probabilistic_dmd
 from capsule_viewer.modal.results import Modes, SwitchingModes
-from capsule_viewer.modal.snapshots import MIN_SNAPSHOTS, ROUNDING, Numbers, checked_data
+from capsule_viewer.modal.snapshots import MIN_SNAPSHOTS, ROUNDING, Numbers, checked_data, prepared
 from capsule_viewer.modal.standard import dmd
 from capsule_viewer.modal.switching import switching_dmd
 
@@ -118,9 +118,10 @@ def analyse_table(
     values, times, notes = _evenly_spaced(values, times)
     values = _with_delays(values, delays)
     progress(METHODS[settings.method], 0, 0)
-    result = settings.decomposition(progress)(
-        values, (times[-1] - times[0]) / (len(times) - 1), settings.rank
-    )
+    dt, rank = (times[-1] - times[0]) / (len(times) - 1), settings.rank
+    if delays and rank is None:  # the copies repeat the noise, which would pass for modes
+        rank = prepared(values, dt, None, lag=delays + 1).rank
+    result = settings.decomposition(progress)(values, dt, rank)
     if not result.converged:
         notes += (f"The fit had not converged after {result.iterations} iterations. Try fewer modes.",)
     error = _relative_error(result, values)

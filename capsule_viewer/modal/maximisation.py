@@ -27,10 +27,10 @@ class Parameters(NamedTuple):
         """W and W Λ."""
         return self.shapes * self.turns
 
-    def distance(self, old: "Parameters", means: Numbers) -> float:
-        """About the log likelihood that each observed number gains from `old` to these parameters."""
-        moved = means @ (self.loadings - old.loadings).transpose(0, 2, 1)
-        return float(np.mean(np.abs(moved) ** 2) / self.variance + np.log(self.variance / old.variance) ** 2)
+    def distance(self, old: "Parameters", means: Numbers, floor: float = 0.0) -> float:
+        """About the log likelihood that each observed number gains from `old`, with σ² at least `floor`."""
+        moved = np.mean(np.abs(means @ (self.loadings - old.loadings).transpose(0, 2, 1)) ** 2)
+        return float(moved / max(self.variance, floor) + np.log(self.variance / old.variance) ** 2)
 
 
 def maximised(

@@ -7,7 +7,7 @@ from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.work import Progress, silent
 from capsule_viewer.modal.maximisation import LEAST_VARIANCE, Parameters, maximised
 from capsule_viewer.modal.results import Modes, partners, per_snapshot, presented
-from capsule_viewer.modal.snapshots import SPARE_VECTORS, Numbers, prepared
+from capsule_viewer.modal.snapshots import SPARE_VECTORS, Numbers, Snapshots, prepared
 from capsule_viewer.modal.standard import eigenpairs
 from capsule_viewer.modal.start import mean_powers
 
@@ -25,13 +25,10 @@ def probabilistic_dmd(
     """
     record = prepared(data, dt, rank)
     pairs = record.pairs(record.rank + SPARE_VECTORS)
-    unseen = max(
-        1 - np.linalg.norm(record.coordinates[:, : pairs.shape[2]]) ** 2 / len(record.coordinates), 0
-    )
     with one_blas_thread():
         eigenvalues, shapes = eigenpairs(pairs[0], pairs[1], record.rank, tls=True)
         start = Parameters(shapes * np.sqrt(mean_powers(pairs, shapes) + LEAST_VARIANCE), eigenvalues, 1.0)
-        fitted, iterations = likeliest(pairs, start, record.basis.shape[1], unseen, progress)
+        fitted, iterations = _likeliest(record, pairs, start, progress)
     amplitudes = per_snapshot(_posterior(pairs, fitted)[0] * fitted.turns)
     return Modes(
         **presented(record, fitted.eigenvalues, fitted.shapes, amplitudes)[0],
@@ -41,17 +38,18 @@ def probabilistic_dmd(
     )
 
 
-def likeliest(
-    pairs: Numbers, start: Parameters, channels: int, unseen: float, progress: Progress = silent
+def _likeliest(
+    record: Snapshots, pairs: Numbers, start: Parameters, progress: Progress
 ) -> tuple[Parameters, int]:
-    """EM from the W and λ of `start`. `unseen` is a snapshot's mean square outside the coordinates."""
+    """EM from the W and λ of `start`."""
     _, count, size = pairs.shape
+    channels, unseen = record.basis.shape[1], record.over_channels(0, size)
     triangle = np.linalg.qr(np.hstack([*pairs]), "r")  # a few rows with the same second moments
     pairs = np.stack(np.hsplit(triangle, 2)) * np.sqrt(len(triangle) / count)
     partner, hold = partners(start.eigenvalues, np.isrealobj(pairs)), np.full(len(start.eigenvalues), HOLD)
 
     def over_channels(variance: float) -> float:
-        return max((variance * size + unseen) / channels, LEAST_VARIANCE)
+        return max(variance * size / channels + unseen, LEAST_VARIANCE)
 
     guess = _posterior(pairs, start._replace(variance=LEAST_VARIANCE))[0] @ start.loadings.transpose(0, 2, 1)
     new = start._replace(variance=over_channels(np.mean(np.abs(pairs - guess) ** 2)))

@@ -41,8 +41,13 @@ class Snapshots:
         """x and y, (2, T − 1, size), in the leading coordinates."""
         return np.stack([self.coordinates[:-1, :size], self.coordinates[1:, :size]])
 
+    def over_channels(self, variance: float, size: int) -> float:
+        """A misfit's `variance` in the first `size` coordinates, joined with the rest, for each channel."""
+        unseen = max(1 - np.linalg.norm(self.coordinates[:, :size]) ** 2 / len(self.coordinates), 0)
+        return float(variance * size + unseen) / self.basis.shape[1]
 
-def prepared(data: ArrayLike, dt: float, rank: int | None) -> Snapshots:
+
+def prepared(data: ArrayLike, dt: float, rank: int | None, lag: int = 1) -> Snapshots:
     values, dt = checked_data(data), positive_number("dt", dt)
     _check_rank(rank, *values.shape)
     peak = float(np.abs(values).max())
@@ -53,7 +58,7 @@ def prepared(data: ArrayLike, dt: float, rank: int | None) -> Snapshots:
     coordinates, basis = _decomposed(values, (rank or MAX_CHOSEN_RANK) + SPARE_VECTORS)
     usable = min(len(basis), len(values) - 1)
     notes = (f"The data have rank {usable}, so there are no {rank} modes.",) if (rank or 0) > usable else ()
-    rank = min(rank or chosen_rank(coordinates, min(values.shape)), usable)
+    rank = min(rank or chosen_rank(coordinates, min(values.shape), lag), usable)
     return Snapshots(coordinates / size, basis, peak * size, dt, int(rank), notes)
 
 

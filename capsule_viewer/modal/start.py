@@ -3,9 +3,11 @@
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
+from capsule_viewer.modal.leaks import without_leaks
 from capsule_viewer.modal.maximisation import LEAST_VARIANCE, Parameters
 from capsule_viewer.modal.snapshots import Numbers
 from capsule_viewer.modal.standard import eigenpairs
+from capsule_viewer.modal.unmixing import unmixed
 
 REWEIGHTINGS = 12
 OUTLIER = 4.0  # a pair with this many times the typical square misfit has half the weight
@@ -26,7 +28,8 @@ def robust_start(pairs: Numbers, rank: int) -> tuple[Parameters, Array]:
     left_out = np.linalg.norm(pairs[..., rank:]) ** 2 / pairs.size
     variance = max(typical / (2 * rank) + left_out, LEAST_VARIANCE)
     shapes = np.pad(shapes, ((0, pairs.shape[2] - rank), (0, 0)))
-    return Parameters(shapes, eigenvalues, variance), mean_powers(pairs, shapes) + variance
+    start = without_leaks(unmixed(Parameters(shapes, eigenvalues, variance), pairs[0]), pairs[0])
+    return start, mean_powers(pairs, start.shapes) + variance
 
 
 def mean_powers(pairs: Numbers, shapes: Numbers) -> Array:

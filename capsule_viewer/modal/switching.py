@@ -13,6 +13,7 @@ from capsule_viewer.modal.results import SwitchingModes, partners, per_snapshot,
 from capsule_viewer.modal.snapshots import Numbers, Snapshots, prepared
 from capsule_viewer.modal.start import robust_start
 from capsule_viewer.modal.switches import Switches, likeliest
+from capsule_viewer.modal.tuning import tuned
 
 MAX_RANK = 64
 MAX_ITERATIONS = 200
@@ -21,6 +22,7 @@ PRIOR_CHOSEN_AT = 10
 STEP, PATIENCE = 0.7, 40  # EP's damping, and the iterations after which it shrinks to end any cycle
 SWITCH_TOLERANCE = 3e-3
 EARLY_TOLERANCE, TOLERANCE = 1e-4, 1e-3  # within PATIENCE, when EM may be crossing a plateau; and after
+NEGLIGIBLE = 2e-4  # of the record: a step so small ends EM after PATIENCE, however low the noise
 LEAST_SLAB = 4.0  # in σ²: a mode that is on stands out from the noise
 
 
@@ -83,8 +85,14 @@ class _Fit:
         self.converged = bool(
             self.iterations > PRIOR_CHOSEN_AT + WARM_UP
             and np.abs(self.coefficients.on - was_on).mean() < SWITCH_TOLERANCE * step
-            and self.parameters.distance(old, means) < (TOLERANCE if step < STEP else EARLY_TOLERANCE)
+            and self._at_rest(old, means)
         )
+
+    def _at_rest(self, old: Parameters, means: Numbers) -> bool:
+        if self.iterations <= PATIENCE:
+            return self.parameters.distance(old, means) < EARLY_TOLERANCE
+        floor = NEGLIGIBLE**2 / self.pairs.shape[2] / TOLERANCE
+        return self.parameters.distance(old, means, floor) < TOLERANCE
 
     def _maximise(self, old: Parameters, means: Numbers, covariance: Numbers) -> None:
         hold = self.coefficients.slabs[self.coefficients.switch_of, 0] / 3
@@ -99,13 +107,15 @@ class _Fit:
         turn = self.parameters.turns
         amplitudes = per_snapshot(coefficients.condition(self.parameters)[0] * turn)
         spread = per_snapshot(coefficients.per_mode(coefficients.variance) * np.abs(turn) ** 2)
+        activation = per_snapshot(coefficients.per_mode(coefficients.on))
+        eigenvalues = tuned(eigenvalues, amplitudes, activation > 0.5, self.partner)
         fields, order, sizes = presented(self.record, eigenvalues, shapes, amplitudes)
         return SwitchingModes(
             **fields,
-            noise=float(np.sqrt(variance) * self.record.unit),
+            noise=float(np.sqrt(self.record.over_channels(variance, len(shapes))) * self.record.unit),
             converged=self.converged,
             iterations=self.iterations,
-            activation=per_snapshot(coefficients.per_mode(coefficients.on))[:, order],
+            activation=activation[:, order],
             amplitude_variance=spread[:, order] * sizes**2,
             kernel=self.switches.prior.kernel,
             time_scale=self.switches.prior.scale * self.record.dt,
