@@ -39,9 +39,14 @@ paraview_plugin_name = "CapsuleViewerPlugin"
 paraview_plugin_version = __version__
 link_new_proxies()
 
-CHANNEL = '<Representation port="1" view="RenderView" type="Wireframe"/>'
+CHANNEL = '<RepresentationType port="1" view="RenderView" type="Wireframe"/>'
 CHART = '<View port="1" type="XYChartView"/><PipelineIcon port="1" name="XYChartView"/>'
 MENU = '<ShowInMenu category="Capsule"/>'
+MODEL_FILES = '<ReaderFactory file_description="Capsule models" extensions="h5 hdf5"/>'
+STUDY_FILES = '<ReaderFactory file_description="Capsule studies" extensions="h5 hdf5 json npz npy mat"/>'
+STUDY_FOLDERS = (
+    '<ReaderFactory file_description="Capsule study folders" filename_patterns="*" is_directory="1"/>'
+)
 RELOAD = '<ReloadFiles property="Reload"/>'
 
 
@@ -55,11 +60,6 @@ def proxy(
         return kind(label=label, support_reload=False)(smhint.xml(hints)(content(algorithm)))
 
     return register
-
-
-def opens(description: str, extensions: str = "") -> str:
-    kind = f'extensions="{extensions}"' if extensions else 'filename_patterns="*" is_directory="1"'
-    return f'<ReaderFactory file_description="{description}" {kind}/>'
 
 
 FILE = [time_steps(), button("Reload", "Read the files again.", panel_visibility="never")]
@@ -94,7 +94,7 @@ RANKS = [
     smproxy.source,
     "Capsule Model Reader",
     "Channel",
-    opens("Capsule models", "h5 hdf5") + CHANNEL + RELOAD,
+    MODEL_FILES + CHANNEL + RELOAD,
     path("FileName", "A model file, as `capsule-viewer fit` or Capsule ROM writes."),
     *FILE,
     *parameters("The parameters' values, in the model's order."),
@@ -107,11 +107,7 @@ class CapsuleModelReader(readers.ModelReader):
     """A reduced model's capsule at any parameters, with its fields and its error estimate."""
 
 
-@proxy(
-    smproxy.source,
-    "Capsule Study Reader",
-    "Channel",
-    opens("Capsule studies", "h5 hdf5 json npz npy mat") + opens("Capsule study folders") + CHANNEL + RELOAD,
+STUDY = [
     path("FileName", "A folder of runs, a solver's file, a study file, or the word sample."),
     *FILE,
     value("Run", "", "The run to show, by its name or its number from 0.")
@@ -126,9 +122,18 @@ class CapsuleModelReader(readers.ModelReader):
     value("Files", "", "A pattern for the membrane's files, such as capsule_*.vtk.").advanced(),
     value("Displacement", "", "The array that moves a fixed mesh, or none. Empty: as found.").advanced(),
     value("SkipBadRuns", False, "Open the study without the runs that cannot be read.").advanced(),
-)
+]
+
+
+@proxy(smproxy.source, "Capsule Study Reader", "Channel", STUDY_FILES + CHANNEL + RELOAD, *STUDY)
 class CapsuleStudyReader(readers.StudyReader):
     """Any run of a study that Capsule Viewer opens."""
+
+
+# A reader's patterns hold for files and folders alike, so one that took both would claim every file.
+@proxy(smproxy.source, "Capsule Study Folder Reader", "Channel", STUDY_FOLDERS + CHANNEL + RELOAD, *STUDY)
+class CapsuleStudyFolderReader(readers.StudyReader):
+    """Capsule Study Reader, as File > Open offers it for a folder."""
 
 
 @proxy(

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -17,6 +18,7 @@ from capsule_viewer.gui.importing.opener import Opener
 from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.report import write_report
 from capsule_viewer.io.loading import SAMPLE
+from capsule_viewer.paraview.folder import HOW_TO_LOAD, PLUGIN, write_plugin
 from capsule_viewer.views.meshes import save_meshes
 from capsule_viewer.views.output import Output
 from capsule_viewer.views.script import as_python
@@ -58,6 +60,7 @@ class FileMenu(QObject):
         self.rom_meshes = add_action(meshes, "&ROM…", "", partial(self._export_meshes, "rom"))
         self.fom_meshes = add_action(meshes, "&FOM…", "", partial(self._export_meshes, "fom"))
         self.report = add("Write a repor&t…", "", partial(write_report, window, window.workspace))
+        self.paraview_plugin = add("Export Para&View plugin…", "", self._export_plugin, HOW_TO_LOAD)
         self.copy_python = add("&Copy as Python", "Ctrl+Shift+C", self._copy_python)
         menu.addSeparator()
         add("&Quit", "Ctrl+Q", window.close)
@@ -137,6 +140,10 @@ class FileMenu(QObject):
     def _export_meshes(self, which: str) -> None:
         if path := file_to_save(self._window, "Export meshes", MESHES, f"{which}.pvd"):
             self.write_meshes(path, which == "rom")
+
+    def _export_plugin(self) -> None:
+        if folder := folder_to_open(self._window, "Choose a folder for the ParaView plugin"):
+            self._workspace.export(str(Path(folder, PLUGIN.name)), lambda _: write_plugin(folder))
 
     def _copy_python(self) -> None:
         session, picture = self._workspace.session(), self.picture_dialog.sides

@@ -137,7 +137,8 @@ def _slider(index: int) -> tuple[Property, Property]:
         _information("", title, f"Get{title}").attrib, panel_visibility="default", number_of_elements="1"
     )
     slider = value(name, UNSET, "The parameter named above. Outside its range the model extrapolates.")
-    slider.elements[0].set("animateable", "1")
+    label.elements[0].set("label", f"Name {index + 1}")
+    slider.elements[0].attrib.update(label=f"Parameter {index + 1}", animateable="1")
     slider.starting_at(f"Get{name}").within("DoubleRangeDomain", f"Get{name}Range")
     slider.hinted("NoDefault")  # or the middle of the range would replace what a script has listed
     slider.methods = {
