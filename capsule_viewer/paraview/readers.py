@@ -9,6 +9,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.choices import FORMAT
+from capsule_viewer.io.run_names import short_names
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.study import RunSource, Study
@@ -67,12 +68,12 @@ class StudyReader(RunAlgorithm):
 
     def GetRunNames(self) -> list[str] | None:
         with self.reporting():
-            return [source.name for source in self.study().sources]
+            return _run_names(self.study())
         return None
 
     def GetRunName(self) -> str:
         with self.reporting():
-            return self.source().name
+            return _run_names(self.study())[self.study().sources.index(self.source())]
         return ""
 
     def study(self) -> Study:
@@ -109,11 +110,16 @@ class StudyReader(RunAlgorithm):
         return surface, self.remembered("walls", recording, lambda: walls(study.channel, ends))
 
 
+def _run_names(study: Study) -> list[str]:
+    """Without the study's folder, so that a saved state finds its run once that has moved."""
+    return short_names([source.name for source in study.sources])
+
+
 def _named(study: Study, name: str | None) -> RunSource:
     """By its name or its number from 0. With neither, the run in the middle of the study."""
     if not name:
         return study.sources[central_sample(study.samples)]
-    names = [source.name for source in study.sources]
+    names = _run_names(study)
     for known in (names, list(map(str, range(len(names))))):
         if name in known:
             return study.sources[known.index(name)]
