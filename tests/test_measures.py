@@ -97,6 +97,11 @@ def test_a_capsule_that_turns_as_it_travels(velocity, shears):
     assert ("tank_treading_period" in found.overall) == shears
 
 
+def test_rounding_error_is_neither_a_speed_nor_a_parachute():
+    assert not cv.measure(synthetic.tank_treading())["velocity"].any()
+    assert not cv.measure(synthetic.capsule(0.067, 0.772))["parachute_depth"].any()
+
+
 def test_tumbling_is_neither_tank_treading_nor_steady():
     points, triangles = synthetic.sphere()
     positions = [points * [1.4, 0.7, 1] @ turn_about_z(-50 * time) for time in synthetic.TIMES]

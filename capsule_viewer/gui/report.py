@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from capsule_viewer.base.work import Progress
 from capsule_viewer.gui.child import in_child
 from capsule_viewer.gui.dialogs import folder_to_open
+from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.io.output_folder import LEDGER
 
@@ -22,8 +23,7 @@ def write_report(parent: QWidget, workspace: Workspace) -> None:
     at = study.sources[study.nearest(workspace.parameters)].parameters
 
     def write(progress: Progress) -> None:
-        from capsule_viewer.views.report.writing import report
-
+        report = imported("capsule_viewer.views.report.writing").report
         job = partial(
             report, study, folder, at, model=model, material=session.display.material, origin=session
         )

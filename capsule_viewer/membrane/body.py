@@ -12,6 +12,7 @@ from capsule_viewer.membrane.laws import Strain, StressFree
 from capsule_viewer.membrane.run import Run, centroids
 from capsule_viewer.membrane.topology import topology
 
+ROUNDING = 1e-12  # of the membrane's size
 Integrals = dict[str, Array]
 
 
@@ -71,7 +72,7 @@ def _lengths(facets: Facets, centroid: Array) -> Integrals:
     return {
         "total_length": front - rear,
         "axial_length": nose - tail,
-        "parachute_depth": (tail - rear).clip(0),
+        "parachute_depth": np.where(tail - rear < ROUNDING * (front - rear), 0, tail - rear),
     }
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array, locked
 from capsule_viewer.base.errors import InputError, positive_number
 from capsule_viewer.membrane import motion
-from capsule_viewer.membrane.body import Integrals, integrals
+from capsule_viewer.membrane.body import ROUNDING, Integrals, integrals
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.fields import rate
 from capsule_viewer.membrane.flow import Flow, flow_of
@@ -53,7 +53,6 @@ AXIAL = ("axial_length", "parachute_depth")
 TURNING = ("tank_treading_rate", "tank_treading_period")
 SHAPE = (*AXIAL, "taylor", "inclination", *TURNING)
 TIMED = ("velocity", *TURNING, "steady_time")
-ROUNDING = 1e-12  # of the membrane's size
 Found = dict[str, Any]  # each measure's values, or the reason why it has none
 
 
@@ -179,7 +178,9 @@ def _ellipse(sums: Integrals, times: Array) -> Found:
     angles = motion.inclination(sums["moments"], times)
     found = {"taylor": motion.taylor(sums["moments"]), "inclination": "The shape is round in the mid-plane."}
     # An axis across the flow stays at 90°, where rounding would flip it to −90° and back.
-    return found if angles is None else found | {"inclination": (np.degrees(angles) + 89) % 180 - 89}
+    if angles is None:
+        return found
+    return found | {"inclination": (np.degrees(angles) + 89).round(9) % 180 - 89}
 
 
 def _tank_treading(run: Run, flow: Flow, sums: Integrals) -> Found:

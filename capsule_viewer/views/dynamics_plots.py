@@ -54,11 +54,12 @@ def draw_eigenvalues(axes: "Axes", diagnoses: Sequence[Diagnosis]) -> Columns:
         )
         columns |= {f"{name} Re λ": values.real, f"{name} Im λ": values.imag}
         if not np.array_equal(values, before):
-            axes.plot(before.real, before.imag, marker="+", label="before stabilising", **style)
+            axes.plot(before.real, before.imag, marker="+", label="unstabilised", **style)
             columns |= {f"{name} Re λ before": before.real, f"{name} Im λ before": before.imag}
     axes.set(title="Eigenvalues", xlabel="Re λ", ylabel="Im λ")
     axes.set_aspect("equal", "datalim")
-    axes.legend(loc="best", handletextpad=0, borderpad=0.2, frameon=True, edgecolor="none")
+    axes.update_datalim([(-1.9, 0)])  # room for the legend, away from the eigenvalues
+    axes.legend(loc="upper left", handletextpad=0, handlelength=1.5, borderpad=0, borderaxespad=0.2)
     return columns
 
 

@@ -52,7 +52,7 @@ def draw_spectrum(axes: "Axes", cluster: Cluster, flattening: int) -> dict[str, 
         if (part := part & shown).any():
             axes.plot(numbers[part], values[part], "C0o", fillstyle=fill, ms=3, mew=0.6, label=label)
     _rank_axes(axes, f"{FLATTENINGS[flattening]} flattening", "Mode", "Singular value (ℓ)")
-    axes.legend(handletextpad=0.2)
+    axes.legend(handletextpad=0.2, frameon=True, edgecolor="none", framealpha=1)
     return {"mode": numbers, "singular value (ℓ)": values}
 
 

@@ -105,3 +105,4 @@ def _draw_plane(axes: "Axes", found: ParameterMap, colours: str | None) -> None:
     axes.figure.colorbar(filled, ax=axes).outline.set_visible(False)
     axes.plot(*found.samples.T, "o", c="white", mec="black", mew=0.4, ms=2.2, clip_on=False, zorder=3)
     axes.set_ylabel(parameter_label(found.names[1]))
+    axes.locator_params(nbins=5)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure, FigureBase
 
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")
-SURROUND = 0.15  # of the outline's size
+SURROUND = 0.04  # of the outline's size
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ def draw_match(
     axes.set_aspect("equal", "datalim")  # a box of fixed aspect would push its labels off the page
     axes.autoscale_view()
     axes.set_title(f"Misfit {100 * found.misfit:.2g} % of ℓ" if found.determined else "Not determined")
-    figure.legend(loc="outside right upper", handlelength=1.2)
+    figure.legend(loc="outside right center", handlelength=1.2)
     return {
         "outline x": found.outline[:, 0],
         "outline y": found.outline[:, 1],

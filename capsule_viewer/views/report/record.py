@@ -24,7 +24,9 @@ def run_names(study: Study) -> list[str]:
     """Without the folders that all share, since a report is handed on."""
     paths = [PurePath(source.name).parts for source in study.sources]
     shared = next((n for n, parts in enumerate(zip(*paths, strict=False)) if len(set(parts)) > 1), None)
-    return ["/".join(parts[-1 if shared is None else shared :]) for parts in paths]
+    if shared is None:  # one run, whose file may be named less tellingly than its folder
+        shared = -2 if PurePath(study.sources[0].name).suffix[1:].isalpha() else -1
+    return ["/".join(parts[shared:]) for parts in paths]
 
 
 def record(found: Appraisal, units: Units) -> dict[str, Any]:
