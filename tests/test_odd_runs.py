@@ -67,7 +67,7 @@ def test_a_gap_in_the_names_keeps_the_other_times(tmp_path):
 @pytest.mark.parametrize("size", [np.nan, np.inf, 1e300, 50])
 def test_a_diverged_run_is_refused_and_can_be_ended_early(tmp_path, size):
     positions = X.copy()
-    positions[7:, ::3] += size
+    positions[7:, ::3] += size * np.random.default_rng(0).random(X[7:, ::3].shape)
     write(tmp_path, map(surface, positions))
     with pytest.raises(cv.InputError, match=r"s7\.vtp has .*--end-time 6"):
         cv.load(tmp_path)[0]

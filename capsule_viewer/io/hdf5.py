@@ -17,12 +17,13 @@ from capsule_viewer.membrane.channel import Channel, Wall
 VERSIONS = {"study": 1, "model": 1}
 SUFFIXES = (".h5", ".hdf5")
 FORMAT = "capsule-viewer "
+SPOILT = (OSError, KeyError, ValueError, RuntimeError, TypeError)  # what h5py raises on a damaged file
 CHUNK_BYTES = 2**20
 
 
 def kind_of(path: Path) -> str | None:
     """ "study" or "model" for a readable file of ours, else None."""
-    with suppress(OSError), h5py.File(path) as file:
+    with suppress(*SPOILT), h5py.File(path) as file:
         return _kind(file)
     return None
 
@@ -60,7 +61,7 @@ def opening(path: Path, kind: str) -> Iterator[h5py.File]:
         raise
     except PermissionError as error:
         raise InputError(f"{path} cannot be read: permission denied. Ask for access to it.") from error
-    except (OSError, KeyError, ValueError, RuntimeError) as error:
+    except SPOILT as error:
         raise InputError(
             f"{path} is cut off, damaged or not a {kind} file. Copy it again, or make it anew."
         ) from error
@@ -74,10 +75,11 @@ def check_exists(path: Path) -> None:
 def check_hdf5(path: Path) -> None:
     """A file that does not open could be a study, a model or a solver's."""
     try:
-        h5py.File(path).close()
+        with h5py.File(path) as file:
+            _kind(file)
     except PermissionError:
         raise
-    except OSError as error:
+    except SPOILT as error:
         raise InputError(
             f"{path} is cut off, damaged or not an HDF5 file. Copy it again, or make it anew."
         ) from error

@@ -18,7 +18,7 @@ from capsule_viewer.io.formats.shot import Hints, Shot, blaming
 from capsule_viewer.membrane.cleaning.following import Follower
 from capsule_viewer.membrane.cleaning.jumps import first_wreck, unwrap_segments
 from capsule_viewer.membrane.cleaning.raw import RawMesh, by_identity, joined, with_vectors
-from capsule_viewer.membrane.cleaning.recipe import Recipe, field_names, recipe_for
+from capsule_viewer.membrane.cleaning.recipe import Recipe, Template, field_names, recipe_for
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.run import Run, check_run_size
@@ -48,6 +48,7 @@ class RunReader:
     parameters: Parameters = field(default_factory=Parameters)
     forecast_after: float = np.inf
     way_out: str = ""  # added to a refusal
+    template: Template | None = None
 
     @property
     def times(self) -> Array:
@@ -100,7 +101,7 @@ class RunReader:
         opened, found = self.opener(), []
         for frame in (self.frames[number] for number in (0, len(self.frames) // 2, -1)):
             raw = self.mesh(frame, opened)
-            found.append(raw.points[self.chosen(recipe_for(raw, frame.name), frame).vertices])
+            found.append(raw.points[self.chosen(self.recipe(raw, frame), frame).vertices])
         return found
 
     def opener(self) -> Opener:
@@ -129,6 +130,9 @@ class RunReader:
         for batch in in_parallel(lambda frames: [self.mesh(frame, opened) for frame in frames], batches):
             yield from batch
 
+    def recipe(self, raw: RawMesh, frame: Frame) -> Recipe:
+        return (self.template and self.template.fitted_to(raw)) or recipe_for(raw, frame.name)
+
     def chosen(self, recipe: Recipe, frame: Frame) -> Recipe:
         if self.cell and self.cell > recipe.cells:
             raise InputError(f"{frame.name} has no cell {self.cell}. Choose from 1 to {recipe.cells}.")
@@ -137,7 +141,7 @@ class RunReader:
     def _stretches(self) -> tuple[list[tuple[int, Array, list[Recipe]]], tuple[str, ...]]:
         """For each mesh in turn: its first frame, its positions, and each snapshot's recipe."""
         meshes, chosen = self.meshes(), lru_cache(maxsize=1)(lambda recipe: self.chosen(recipe, frame))
-        follower = Follower(first := next(meshes), self.frames[0].name)
+        follower = Follower(first := next(meshes), self.recipe(first, self.frames[0]))
         stretches: list[tuple[int, Array, list[Recipe]]] = []
         for number, (frame, raw) in enumerate(
             zip(self.frames, itertools.chain([first], meshes), strict=True)

@@ -16,10 +16,12 @@ from capsule_viewer.io.formats.opening import open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, NeedsMesh, Shot, blaming
 from capsule_viewer.io.run_reader import Opener, RunReader
 from capsule_viewer.membrane.cleaning.raw import RawMesh, with_vectors
-from capsule_viewer.membrane.cleaning.recipe import NotAMesh, recipe_for
+from capsule_viewer.membrane.cleaning.recipe import NotAMesh, Template, recipe_for
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import check_run_size, mean_radius
 from capsule_viewer.membrane.study import RunSource
+
+TOGETHER = "They are taken together (--cell chooses one)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,21 +43,61 @@ class Finding:
         return len(self.source.times if self.source else self.series.frames)
 
 
-def examine(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> list[Finding]:
-    """A finding for each run in the series. `meshes` are tried in turn for arrays that have none."""
-    try:
-        hints, first = _opened(series, meshes, choices)
-        if len(series.files) > 1 and len(first) > 1 and not _is_one_run(series, hints):
-            return [found for file in series.files for found in examine(Series.of(file), meshes, choices)]
-        return [_finding(line, hints, choices) for line in timelines(series, first, hints, choices)]
-    except InputError as fault:
-        if len(series.files) > 1:  # the first of several files that are each a run may be the spoilt one
-            with suppress(InputError):
-                if len(_opened(Series.of(series.files[-1]), meshes, choices)[1]) > 1:
-                    return [
-                        each for file in series.files for each in examine(Series.of(file), meshes, choices)
-                    ]
-        return [Finding(series, fault=fault)]
+class Examiner:
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+        self._template: Template | None = None
+
+    def examine(self, series: Series, meshes: Sequence[RawMesh]) -> list[Finding]:
+        """A finding for each run in the series. `meshes` are tried in turn for arrays that have none."""
+        choices, several = self._choices, len(series.files) > 1
+        try:
+            hints, first = _opened(series, meshes, choices)
+            if not (several and len(first) > 1) or _is_one_run(series, hints):
+                return [self._finding(line, hints) for line in timelines(series, first, hints, choices)]
+        except InputError as fault:
+            if not (several and _last_is_a_run(series, meshes, choices)):
+                return [Finding(series, fault=fault)]
+        return [found for file in series.files for found in self.examine(Series.of(file), meshes)]
+
+    def _finding(self, line: Timeline, hints: Hints) -> Finding:
+        choices, start = self._choices, line.frames[0]
+        reader = RunReader(line.frames, hints, None, choices.cell, choices.box, template=self._template)
+        first = reader.mesh(start, opened := reader.opener())
+        reader = self._with_template(reader, first)
+        check_run_size(
+            start.name, len(line.frames), len(reader.chosen(reader.recipe(first, start), start).vertices)
+        )
+        last = _last_mesh(line, reader, opened, first)
+        still = len(line.frames) > 1 and np.array_equal(first.points, last.points)
+        middle = line.frames[len(line.frames) // 2]
+        still = still and np.array_equal(first.points, reader.mesh(middle, opened).points)
+        displacement = _displacement(line, first, choices.displacement, still)
+        reader = replace(reader, displacement=displacement, forecast_after=labels.forecast_in(first.labels))
+        rest = reader.mesh(start, opened) if displacement else first
+        recipe = reader.chosen(whole := reader.recipe(rest, start), start)
+        if whole.cells > 1:
+            used = f"Cell {choices.cell} is used." if choices.cell else TOGETHER
+            line.notes.append(f"There are {whole.cells} cells. {used}")
+        vertices = rest.points[recipe.vertices]
+        mesh = recipe.triangles, len(vertices), mean_radius(vertices)
+        source = RunSource("", line.sweep, reader.times, *mesh, reader, reader.glance)
+        notes, losses = (*line.notes, *whole.notes), tuple(line.losses)
+        return Finding(line.series, source, None, "", line.sweep, first.labels, notes, losses)
+
+    def _with_template(self, reader: RunReader, first: RawMesh) -> RunReader:
+        if reader.template and reader.template.fitted_to(first):
+            return reader
+        bare = RawMesh(first.points.copy(), first.blocks)
+        self._template = template = Template(bare, recipe_for(first, reader.frames[0].name))
+        return replace(reader, template=template)
+
+
+def _last_is_a_run(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> bool:
+    """Of several files that are each a run, the first may be the spoilt one."""
+    with suppress(InputError):
+        return len(_opened(Series.of(series.files[-1]), meshes, choices)[1]) > 1
+    return False
 
 
 def _opened(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> tuple[Hints, list[Shot]]:
@@ -68,45 +110,6 @@ def _opened(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> tupl
 
 def _is_one_run(series: Series, hints: Hints) -> bool:
     return len(series.files) == len(series.frames) and continues(series.files, hints)
-
-
-def _finding(line: Timeline, hints: Hints, choices: Choices) -> Finding:
-    reader = RunReader(line.frames, hints, None, choices.cell, choices.box)
-    opened, start = reader.opener(), line.frames[0]
-    first = reader.mesh(start, opened)
-    check_run_size(start.name, len(line.frames), len(recipe_for(first, start.name).vertices))
-    last = _last_mesh(line, reader, opened, first)
-    with blaming(start.name):
-        arrays = with_vectors(first.point_data)
-        vectors = tuple(name for name in arrays if arrays[name].shape[1:] in ((2,), (3,)))
-    still = len(line.frames) > 1 and np.array_equal(first.points, last.points)
-    still = still and np.array_equal(
-        first.points, reader.mesh(line.frames[len(line.frames) // 2], opened).points
-    )
-    displacement = _displacement(line, vectors, choices.displacement, still)
-    reader = replace(reader, displacement=displacement, forecast_after=labels.forecast_in(first.labels))
-    rest = reader.mesh(start, opened)
-    recipe = reader.chosen(whole := recipe_for(rest, start.name), start)
-    if whole.cells > 1:
-        used = (
-            f"Cell {choices.cell} is used."
-            if choices.cell
-            else "They are taken together (--cell chooses one)."
-        )
-        line.notes.append(f"There are {whole.cells} cells. {used}")
-    vertices = rest.points[recipe.vertices]
-    source = RunSource(
-        "",
-        line.sweep,
-        reader.times,
-        recipe.triangles,
-        len(vertices),
-        mean_radius(vertices),
-        reader,
-        reader.glance,
-    )
-    notes, losses = (*line.notes, *whole.notes), tuple(line.losses)
-    return Finding(line.series, source, None, "", line.sweep, first.labels, notes, losses)
 
 
 def _last_mesh(line: Timeline, reader: RunReader, opened: Opener, first: RawMesh) -> RawMesh:
@@ -126,12 +129,17 @@ def _last_mesh(line: Timeline, reader: RunReader, opened: Opener, first: RawMesh
     return reader.mesh(line.frames[-1], opened)
 
 
-def _displacement(line: Timeline, vectors: Sequence[str], chosen: str | None, still: bool) -> str | None:
+def _displacement(line: Timeline, first: RawMesh, chosen: str | None, still: bool) -> str | None:
+    if chosen == NONE or not (chosen or still):
+        return None
+    with blaming(line.frames[0].name):
+        arrays = with_vectors(first.point_data)
+        vectors = [name for name in arrays if arrays[name].shape[1:] in ((2,), (3,))]
     name, listed = line.frames[0].name, ", ".join(vectors) or "none"
-    if chosen and chosen not in (NONE, *vectors):
+    if chosen and chosen not in vectors:
         raise InputError(f"{name} has no vectors {chosen!r} to be its displacement. Its vectors: {listed}.")
-    if chosen or not still:
-        return None if chosen == NONE else chosen
+    if chosen:
+        return chosen
     possible = [each for each in vectors if not roles.NO_POSITION.search(each) or each == "f"]
     possible = [each for each in possible if roles.DISPLACEMENT.search(each)] or possible
     if len(possible) > 1:

@@ -14,6 +14,7 @@ from capsule_viewer.io.finding.examining import Finding
 from capsule_viewer.io.finding.names import pairs_in, parameters_in
 from capsule_viewer.io.finding.parameter_table import parameters_from, table_among
 from capsule_viewer.io.formats.shot import TIME_NAME
+from capsule_viewer.io.table import TABLE_SUFFIXES
 from capsule_viewer.membrane.parameters import Parameters
 
 NEAREST_FOLDERS = 4  # whose names may hold a lone run's parameters
@@ -91,7 +92,7 @@ def _tell_apart(found: Sequence[dict[str, float]]) -> bool:
 def _table(root: Path, files: Sequence[Path], keys: list[str], choices: Choices, needed: bool) -> Path | None:
     if choices.parameter_table:
         return None if choices.parameter_table == NONE else Path(choices.parameter_table).expanduser()
-    near = [file for file in files if len(file.relative_to(root).parts) == 1]
+    near = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES and file.parent == root]
     return table_among(near, keys, needed) if len(keys) > 1 else None
 
 

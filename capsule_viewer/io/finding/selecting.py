@@ -12,7 +12,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.io import labels
 from capsule_viewer.io.choices import Choices
-from capsule_viewer.io.finding.examining import Finding, examine
+from capsule_viewer.io.finding.examining import Examiner, Finding
 from capsule_viewer.io.finding.grouping import Series, series_among, skeleton
 from capsule_viewer.io.formats import roles
 from capsule_viewer.io.formats.opening import INDEXES, first_mesh, is_mesh_format, open_file
@@ -42,16 +42,15 @@ def select(
     longest = max((len(each.frames) for each in everything if not roles.is_wall(each.label)), default=0)
     walls = [each for each in everything if _is_wall(each, everything, longest)]
     everything = [each for each in everything if each not in walls]
+    examine = Examiner(choices).examine
     meshes_in = cache(lambda folder: _meshes_in(folder, beside))
 
     def look(series: Series) -> list[Finding]:
-        findings = examine(series, [], choices)
+        findings = examine(series, [])
         if any(isinstance(each.fault, NeedsMesh) for each in findings):
             folders = [series.folder, *(each for each in series.folder.parents if each.is_relative_to(root))]
             given = [_bare(first_mesh(Path(choices.mesh).expanduser(), Hints()))] if choices.mesh else []
-            findings = examine(
-                series, given or [mesh for each in folders for mesh in meshes_in(each)], choices
-            )
+            findings = examine(series, given or [mesh for each in folders for mesh in meshes_in(each)])
         return findings
 
     def look_at(chosen: Sequence[Series]) -> list[Finding]:
@@ -89,6 +88,8 @@ def _unlisted(files: list[Path], found: Selection) -> list[Path]:
     indexes = sorted(
         (f for f in files if f.suffix.lower() in INDEXES), key=lambda f: order.index(f.suffix.lower())
     )
+    if len(files) == 1:
+        return files
     listed: dict[str, Path] = {}
     dropped, spoilt = set(), set()
     for index in indexes:
@@ -103,7 +104,7 @@ def _unlisted(files: list[Path], found: Selection) -> list[Path]:
         listed |= {file: index for file in own if file not in listed}
     rest = [file for file in files if os.path.normpath(file) not in listed and file not in dropped]
     kinds = (
-        {(Path(file).parent, skeleton(Path(file))) for file in listed} if len(rest) > len(indexes) else set()
+        {(file.parent, skeleton(file)) for file in map(Path, listed)} if len(rest) > len(indexes) else set()
     )
     late = [file for file in rest if (file.parent, skeleton(file)) in kinds]
     found.notes += (
@@ -111,7 +112,11 @@ def _unlisted(files: list[Path], found: Selection) -> list[Path]:
         if late
         else []
     )
-    return [f for f in rest if f not in late and (f.suffix.lower() in INDEXES or f.parent not in spoilt)]
+    return [
+        f
+        for f in rest
+        if (f.parent, skeleton(f)) not in kinds and (f.suffix.lower() in INDEXES or f.parent not in spoilt)
+    ]
 
 
 def _meshes_in(folder: Path, files: list[Path]) -> list[RawMesh]:

@@ -124,13 +124,8 @@ def survey(path: Path, choices: Choices, progress: Progress = silent) -> Survey:
 def _files(path: Path, choices: Choices, progress: Progress) -> tuple[Path, list[Path], list[Path]]:
     """The study's folder, the files that may be runs, and those that may hold a mesh or a table."""
     if not path.is_dir():
-        return (
-            path.parent,
-            [path],
-            sorted(
-                each for each in path.parent.iterdir() if each.suffix.lower() in READERS and each.is_file()
-            ),
-        )
+        beside = () if path.suffix.lower() in (".pvd", ".series") else path.parent.iterdir()
+        return path.parent, [path], sorted((f for f in beside if f.suffix.lower() in READERS), key=str)
     found = readable_files(path, progress)
     chosen = [
         file

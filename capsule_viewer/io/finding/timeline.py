@@ -1,9 +1,10 @@
 """The frames of a series in order of time, from the files where they say it, else from their names."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import in_parallel
 from capsule_viewer.io.choices import Choices
 from capsule_viewer.io.finding.grouping import Series
+from capsule_viewer.io.formats.indexes import membrane_files
 from capsule_viewer.io.formats.opening import open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, Shot, blaming
 from capsule_viewer.io.run_reader import Frame
@@ -44,6 +46,7 @@ class Timeline:
 def timelines(series: Series, first: list[Shot], hints: Hints, choices: Choices) -> Iterator[Timeline]:
     """One for each run in the series, whose first file holds the shots `first`."""
     shots, cut = _shots(series, first, hints)
+    only_lists = series.first.suffix.lower() in (".pvd", ".series")
     sweeps = defaultdict(list)
     for number, files in list(series.frames.items())[: len(shots)]:
         for place, shot in enumerate(shots[files[0]]):
@@ -54,9 +57,12 @@ def timelines(series: Series, first: list[Shot], hints: Hints, choices: Choices)
         line = Timeline(series, [], Parameters(dict(sweep)), losses=list(cut))
         times = _times(line, [shot.time for *_, shot in entries], [entry[0] for entry in entries], choices)
         for time, (_, files, place, shot) in zip(times, entries, strict=True):
-            listed = shot.files and files[0].suffix.lower() not in (".xdmf", ".xmf")
-            name = shot.files[0] if listed else f"{files[0]}{f' (snapshot {place + 1})' * (len(first) > 1)}"
-            line.frames.append(Frame(time, tuple((file.absolute(), place) for file in files), str(name)))
+            if only_lists and shot.files and len(files) == 1:  # so that the index need not be read again
+                files, place = [*membrane_files(shot.files)], 0
+                name = str(files[0])
+            else:
+                name = f"{files[0]}{f' (snapshot {place + 1})' * (len(first) > 1)}"
+            line.frames.append(Frame(time, tuple((file.absolute(), place) for file in files), name))
         _check_present(line, [shot for *_, shot in entries])
         _put_in_order(line, choices.end_time)
         yield line
@@ -124,14 +130,16 @@ def _times(line: Timeline, stated: list[float | None], numbers: list[float], cho
 
 def _check_present(line: Timeline, shots: list[Shot]) -> None:
     """An index may list files that the run has yet to write."""
-    absent = [next((file for file in shot.files if not file.is_file()), None) for shot in shots]
+    absent = [next(filterfalse(os.path.isfile, shot.files), None) for shot in shots]
     written = max((number + 1 for number, file in enumerate(absent) if not file), default=len(absent))
     for file in filter(None, absent[:written]):
         raise InputError(
             f"{file} is missing, but {line.series.label} lists it. Restore it, or remove its line."
         )
     if late := list(filter(None, absent)):
-        line.losses.append(f"The last {len(late)} of the listed snapshots, from {late[0].name}, are missing.")
+        line.losses.append(
+            f"The last {len(late)} of the listed snapshots, from {Path(late[0]).name}, are missing."
+        )
         del line.frames[written:]
 
 

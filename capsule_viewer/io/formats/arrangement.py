@@ -39,7 +39,7 @@ class Arrangement:
             return in_memory(array[number])
         if self.time_axis is None:
             return in_memory(array)
-        check_size("One snapshot", 8 * array.size / self.count(array))
+        check_size(8 * array.size / self.count(array))
         return np.array(array[(slice(None),) * self.time_axis + (number,)])
 
     def rows(self, frame: NDArray[Any], count: int) -> NDArray[Any]:
@@ -58,7 +58,7 @@ class Arrangement:
 
 
 def in_memory(array: Any) -> NDArray[Any]:
-    check_size("An array", 8 * getattr(array, "size", 0))
+    check_size(8 * getattr(array, "size", 0))
     return np.array(array)
 
 

@@ -17,7 +17,7 @@ from capsule_viewer.io.formats.arrangement import (
     is_elements,
 )
 from capsule_viewer.io.formats.containers import Arrays, arrays_in
-from capsule_viewer.io.formats.shot import TIME_NAME, Hints, NeedsMesh, Shot, single, time_in
+from capsule_viewer.io.formats.shot import TIME_NAME, Hints, NeedsMesh, Shot, check_count, single, time_in
 from capsule_viewer.membrane.cleaning.raw import Block, RawMesh
 from capsule_viewer.membrane.stored_fields import StoredFields
 
@@ -51,6 +51,7 @@ def shots_of(path: Path, arrays: Arrays, labels: dict[str, float], hints: Hints)
         raise NeedsMesh(path)
     count = max(way.count(arrays[each]) for each, way in ways.items())
     count = ways[name].count(arrays[name]) if name and ways[name].count(arrays[name]) > 1 else count
+    check_count(count)
     way = ways.get(name) or next(iter(ways.values()))
 
     def load(number: int) -> RawMesh:

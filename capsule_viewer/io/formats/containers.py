@@ -12,7 +12,7 @@ import numpy as np
 
 from capsule_viewer.io.formats.child import in_child
 from capsule_viewer.io.formats.roles import quantity_in
-from capsule_viewer.io.formats.shot import TIME_NAME, check_size, time_in
+from capsule_viewer.io.formats.shot import TIME_NAME, check_count, check_size, time_in
 
 COUNTER = re.compile(r"\d+(?:[._]\d+)?(?:e[-+]?\d+)?(?=\D*$)")
 Arrays = dict[str, Any]
@@ -26,7 +26,7 @@ def arrays_in(path: Path) -> tuple[Arrays, dict[str, float]]:
         found = {quantity_in(path): np.load(path, mmap_mode="r")}
     elif suffix == ".npz":
         with zipfile.ZipFile(path) as archive:
-            check_size(path, sum(member.file_size for member in archive.infolist()))
+            check_size(sum(member.file_size for member in archive.infolist()))
         with np.load(path) as file:
             found = dict(_readable(file))
     elif h5py.is_hdf5(path) or suffix not in (".mat", ".nc"):
@@ -34,7 +34,7 @@ def arrays_in(path: Path) -> tuple[Arrays, dict[str, float]]:
         file.visititems(lambda name, item: found.update(_hdf5_items(name, item)))
         attributes = numbers_in(file.attrs)
     else:
-        check_size(path, path.stat().st_size)
+        check_size(path.stat().st_size)
         found = in_child(_read_with_scipy, path)
     found = {name: each for name, each in found.items() if isinstance(each, list) or _is_numeric(each)}
     arrays = _stacked(found)
@@ -60,7 +60,8 @@ def _readable(file: Any) -> Iterator[tuple[str, Any]]:
 def _hdf5_items(name: str, item: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(item, h5py.Dataset):
         ragged = isinstance(h5py.check_vlen_dtype(item.dtype), np.dtype)
-        yield name, [Row(item, row) for row in range(min(len(item), 10**7))] if ragged else item
+        check_count(len(item) if ragged else 0)
+        yield name, [Row(item, row) for row in range(len(item))] if ragged else item
     if item.attrs and (time := time_in(numbers_in(item.attrs))) is not None:
         yield f"{name}/time", np.array(time)
 

@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
@@ -45,15 +47,20 @@ def read_parts(path: Path, hints: Hints) -> list[Shot]:
 
 
 def _shot(index: Path, names: list[str], time: float | None, hints: Hints) -> Shot:
-    folder = index.parent
-    files = tuple(folder / name.replace("\\", "/") for name in names)
+    folder = str(index).removesuffix(index.name)  # as text, since there may be very many
+    plain = (name.replace("\\", "/") for name in names)
+    files = tuple(name if os.path.isabs(name) else folder + name for name in plain)  # noqa: PTH117
     return Shot(partial(_load, files, hints), time, files)
 
 
-def _load(files: tuple[Path, ...], hints: Hints) -> RawMesh:
+def membrane_files(files: tuple[str, ...]) -> Sequence[Path]:
+    return membranes_among([Path(file) for file in files], lambda file: file.stem)
+
+
+def _load(files: tuple[str, ...], hints: Hints) -> RawMesh:
     from capsule_viewer.io.formats.opening import first_mesh
 
-    return joined([first_mesh(file, hints) for file in membranes_among(files, lambda file: file.name)])
+    return joined([first_mesh(file, hints) for file in membrane_files(files)])
 
 
 def _time(index: Path, text: str | None) -> float:

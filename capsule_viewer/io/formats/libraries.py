@@ -10,7 +10,7 @@ import numpy as np
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.formats.child import in_child
 from capsule_viewer.io.formats.containers import numbers_in
-from capsule_viewer.io.formats.shot import Hints, Shot, check_size, single, time_in_title
+from capsule_viewer.io.formats.shot import Hints, Shot, check_count, check_size, single, time_in_title
 from capsule_viewer.io.formats.vtk_readers import read_with_vtk
 from capsule_viewer.membrane.cleaning.raw import RawMesh, blocks_of
 
@@ -25,7 +25,7 @@ MEMBRANE_ELEMENTS = {
 
 
 def read(path: Path, hints: Hints) -> list[Shot]:
-    check_size(path, path.stat().st_size)
+    check_size(path.stat().st_size)
     if path.suffix.lower() in MESHIO:
         return single(in_child(_read_with_meshio, path))
     if path.suffix.lower() == ".vtk":
@@ -42,6 +42,7 @@ def read_vtkhdf(path: Path, hints: Hints) -> list[Shot]:
         steps = next(
             (g["Steps"] for g in (root, *root.values()) if isinstance(g, h5py.Group) and "Steps" in g), None
         )
+        check_count(0 if steps is None else steps.attrs["NSteps"])
         times = [None] if steps is None else steps["Values"][: steps.attrs["NSteps"]].tolist()
         labels = numbers_in(file.attrs)
 

@@ -50,7 +50,7 @@ def open_file(path: Path, hints: Hints) -> list[Shot]:
             shots = comsol.instants(shots[0].load()) or shots
     if not shots:
         raise InputError(f"{path} lists no snapshots. Check that the run has started, or leave it out.")
-    return [replace(shot, load=partial(_checked, path, shot)) for shot in shots]
+    return [Shot(partial(_checked, path, shot), shot.time, shot.files, shot.sweep) for shot in shots]
 
 
 def first_mesh(path: Path, hints: Hints) -> RawMesh:
@@ -72,7 +72,7 @@ def _checked(path: Path, shot: Shot) -> RawMesh:
         if points.shape[1] != 3:
             points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
         for nodes in (block.nodes for block in mesh.blocks if block.nodes.size and points.size):
-            if nodes.min() < 0 or nodes.max() >= len(points):
+            if nodes.view(np.uint64).max() >= len(points):  # as is a negative number
                 raise ValueError(
                     f"it has {len(points)} points, and elements on {nodes.min()} to {nodes.max()}"
                 )

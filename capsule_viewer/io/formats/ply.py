@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from capsule_viewer.io.formats.shot import Hints, Shot, time_in_title, whole
+from capsule_viewer.io.formats.shot import Hints, Shot, numbers_in_text, time_in_title, whole
 from capsule_viewer.io.formats.vtk_cells import POLYGON, blocks_in
 from capsule_viewer.membrane.cleaning.raw import RawMesh
 
@@ -23,7 +23,7 @@ def read(path: Path, hints: Hints) -> list[Shot]:
         raise ValueError("it has no PLY header")
     form, body = next(line[1] for line in lines if line[0] == "format"), body.partition(b"\n")[2]
     if form == "ascii":
-        body = np.array(body.split(), float).tobytes()
+        body = numbers_in_text(body).tobytes()
 
     def dtype(name: str) -> np.dtype[Any]:
         return np.dtype(float if form == "ascii" else ORDERS[form] + np.dtype(TYPES.get(name, name)).str[1:])

@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from capsule_viewer.base.errors import Cancelled, InputError
 from capsule_viewer.membrane.cleaning.raw import RawMesh
@@ -15,13 +19,14 @@ NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 TIME_NAME = re.compile(r"t|times?|time_?values?|(sim|simulation|solution|physical)[ _]?time", re.IGNORECASE)
 TIME_IN_TITLE = re.compile(rf"(?<![a-z])(?:time\s*[=:]?|t\s*[=:])\s*({NUMBER})", re.IGNORECASE)
 MAX_FILE_BYTES = 2 * 2**30  # of a file or an array that is read whole
+MAX_SNAPSHOTS = 1_000_000  # in one file
 
 
 @dataclass(frozen=True, eq=False)
 class Shot:
     load: Callable[[], RawMesh]
     time: float | None = None
-    files: tuple[Path, ...] = ()  # that an index names for it
+    files: tuple[str, ...] = ()  # that an index names for it
     sweep: Parameters = field(default_factory=Parameters)  # where one file holds several runs
 
 
@@ -35,6 +40,10 @@ class Hints:
 
 class Damaged(InputError):
     """A file that its writer did not finish, or that was spoilt since."""
+
+
+class TooLarge(Exception):
+    """`blaming` adds the file's name."""
 
 
 class NeedsMesh(NotAMesh):
@@ -59,16 +68,27 @@ def time_in_title(title: str) -> float | None:
     return float(match[1]) if (match := TIME_IN_TITLE.search(title)) else None
 
 
-def check_size(source: object, size: float) -> None:
+def numbers_in_text(text: bytes, dtype: DTypeLike = float) -> NDArray[Any]:
+    """Numbers with blanks between them. The C library parses long doubles, in a third of Python's time."""
+    if not text or text.isspace():
+        return np.empty(0, dtype)
+    return np.fromstring(text, np.longdouble if np.dtype(dtype).kind == "f" else dtype, sep=" ").astype(dtype)
+
+
+def check_size(size: float) -> None:
     if size > MAX_FILE_BYTES:
-        raise InputError(
-            f"{source} would take {size / 2**30:,.1f} GiB at once, and the limit is "
-            f"{MAX_FILE_BYTES / 2**30:g} GiB. If the file is sound, save one file for each snapshot."
+        raise TooLarge(
+            f"would take {size / 2**30:,.1f} GiB at once, and the limit is {MAX_FILE_BYTES / 2**30:g} GiB"
         )
 
 
+def check_count(snapshots: int) -> None:
+    if snapshots > MAX_SNAPSHOTS:
+        raise TooLarge(f"has {snapshots:,} snapshots, and the limit is {MAX_SNAPSHOTS:,}")
+
+
 def whole(path: Path) -> bytes:
-    check_size(path, path.stat().st_size)
+    check_size(path.stat().st_size)
     return path.read_bytes()
 
 
@@ -79,6 +99,10 @@ def blaming(path: object) -> Iterator[None]:
         yield
     except (InputError, Cancelled, MemoryError):
         raise
+    except TooLarge as error:
+        raise InputError(
+            f"{path} {error}. If the file is sound, save its snapshots in smaller files."
+        ) from error
     except FileNotFoundError as error:
         raise InputError(f"{error.filename or path} is missing. Restore it, or leave the run out.") from error
     except PermissionError as error:

@@ -126,5 +126,5 @@ def _numbers(text: str) -> NDArray[Any]:
         words = OTHER_RECORD.split(text, 1)[0].replace(",", " ").upper().replace("D", "E").split()
         counts, _, values = zip(*(word.rpartition("*") for word in words), strict=True)
         repeats = [int(count or 1) for count in counts]
-        check_size("A zone", 8 * sum(repeats))
+        check_size(8 * sum(repeats))
         return np.array(values, float).repeat(repeats)

@@ -47,9 +47,7 @@ def read(path: Path, hints: Hints) -> list[Shot]:
     try:
         table = read_table(path)
     except InputError as error:
-        raise NotAMesh(
-            f"{path} is text in no layout that is known: neither Tecplot nor a table of points. {error}"
-        ) from error
+        raise NotAMesh(str(error)) from error
     return _table_shots(path, table, time_in_title(head.decode("latin-1")), hints)
 
 

@@ -1,9 +1,10 @@
 """VTK's .vtp and .vtu files. Unlike VTK's reader, this one unpacks only the arrays that are asked for."""
 
 import lzma
+import re
 import zlib
 from binascii import a2b_base64
-from functools import lru_cache
+from collections import deque
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from xml.etree.ElementTree import Element, fromstring
@@ -11,7 +12,15 @@ from xml.etree.ElementTree import Element, fromstring
 import numpy as np
 from numpy.typing import NDArray
 
-from capsule_viewer.io.formats.shot import MAX_FILE_BYTES, Hints, Shot, single, whole
+from capsule_viewer.io.formats.shot import (
+    MAX_FILE_BYTES,
+    Hints,
+    Shot,
+    check_size,
+    numbers_in_text,
+    single,
+    whole,
+)
 from capsule_viewer.io.formats.vtk_cells import POLYDATA, blocks_in
 from capsule_viewer.membrane.cleaning.raw import Block, Fields, RawMesh, joined
 from capsule_viewer.membrane.stored_fields import StoredFields
@@ -20,14 +29,15 @@ UNPACKERS: dict[str, Any] = {
     "vtkZLibDataCompressor": zlib.decompressobj,
     "vtkLZMADataCompressor": lzma.LZMADecompressor,
 }
+HOLDER = re.compile(rb'<(DataArray(?![^>]*"appended")|AppendedData)\b[^>"]*(?:"[^"]*"[^>"]*)*>')
 UNNUMBERED = ("String", "Bit")
 
 
 class Packed(NamedTuple):
     """An array as it is stored. Equal ones hold equal values."""
 
-    data: str | bytes
-    encoding: str  # ascii, binary or appended
+    data: bytes
+    encoding: str  # ascii, binary (which is base64) or raw
     dtype: str
     byte_order: Literal["<", ">"]
     header: str
@@ -36,8 +46,8 @@ class Packed(NamedTuple):
     def values(self) -> NDArray[Any]:
         dtype = np.dtype(self.dtype.lower())
         if self.encoding == "ascii":
-            return np.array(self.data.split(), dtype)
-        data = self.data if isinstance(self.data, bytes) else _from_base64(self.data)
+            return numbers_in_text(self.data, dtype)
+        data = self.data if self.encoding == "raw" else _from_base64(self.data)
         word = np.dtype(self.header.lower()).newbyteorder(self.byte_order)
         if self.compressor:
             data = _inflated(data, word, UNPACKERS[self.compressor])
@@ -46,24 +56,41 @@ class Packed(NamedTuple):
         return np.frombuffer(data, dtype.newbyteorder(word.byteorder), count, word.itemsize)
 
 
+CellLists = list[tuple[str, int, dict[str, Packed]]]
+_recent: deque[tuple[CellLists, tuple[Block, ...]]] = deque(maxlen=4)
+
+
 class Document:
+    """The values are set aside before the XML is parsed, which would take longer than unpacking them."""
+
     def __init__(self, data: bytes) -> None:
-        head, marker, tail = data.partition(b"<AppendedData")
-        self.root = fromstring(head + b"</VTKFile>" if marker else head)
-        tag, _, body = tail.partition(b"_")
-        self._raw, end = b"raw" in tag, body.rindex(b"</AppendedData") if marker else 0
-        offsets = sorted({int(e.attrib["offset"]) for e in self.root.iter() if "offset" in e.attrib})
-        self._appended = {a: body[a:b] for a, b in zip(offsets, [*offsets[1:], end], strict=False)}
+        self._data, markup, place = data, [], 0
+        while (tag := HOLDER.search(data, place)) and tag[1] == b"DataArray":
+            end = data.index(b"<", tag.end())
+            span = b"" if tag[0].endswith(b"/>") else b"%d %d" % (tag.end(), end)
+            markup += [data[place : tag.end()], span]
+            place = end
+        markup += [data[place : tag.start()], b"</VTKFile>"] if tag else [data[place:]]
+        self.root = root = fromstring(b"".join(markup))
+        order: Literal["<", ">"] = ">" if root.get("byte_order") == "BigEndian" else "<"
+        self._storage = order, root.get("header_type", "UInt32"), root.get("compressor")
+        if tag:
+            start, end = data.index(b"_", tag.end()) + 1, data.rindex(b"</AppendedData")
+            offsets = sorted({int(each.attrib["offset"]) for each in root.iter() if "offset" in each.attrib})
+            ends = [*(start + offset for offset in offsets[1:]), end]
+            self._appended = {a: slice(start + a, b) for a, b in zip(offsets, ends, strict=False)}
+            self._encoding = "raw" if b"raw" in tag[0] else "binary"
 
     def packed(self, array: Element) -> Packed:
-        form = array.get("format", array.get("Format", "ascii")).lower()
-        data: str | bytes = (array.text or "") + "".join(child.tail or "" for child in array)
+        form = (array.get("format") or array.get("Format", "ascii")).lower()
         if form == "appended":
-            stored = self._appended[int(array.attrib["offset"])]
-            data = stored if self._raw else stored.decode()
-        order: Literal["<", ">"] = ">" if self.root.get("byte_order") == "BigEndian" else "<"
-        header = self.root.get("header_type", "UInt32")
-        return Packed(data, form, array.attrib["type"], order, header, self.root.get("compressor"))
+            form, data = self._encoding, self._data[self._appended[int(array.attrib["offset"])]]
+        else:
+            start, end = map(int, (array.text or "0 0").split()[:2])
+            data = self._data[start:end]
+            for child in array:
+                data += (child.tail or "").strip().encode()
+        return Packed(data, form, array.attrib["type"], *self._storage)
 
     def rows(self, array: Element, count: int) -> NDArray[Any]:
         width = int(array.get("NumberOfComponents") or 1)
@@ -90,9 +117,7 @@ def _piece(document: Document, piece: Element, labels: dict[str, float]) -> RawM
         return RawMesh(np.empty((0, 3)), (), labels=labels)
     sizes = {name: int(piece.get(f"NumberOf{name}", 0)) for name in (*POLYDATA, "Cells")}
     lists = [(name, size, _named(piece.find(name))) for name, size in sizes.items() if size]
-    blocks = _blocks(
-        tuple((name, size, tuple((k, document.packed(v)) for k, v in a.items())) for name, size, a in lists)
-    )
+    blocks = _blocks([(name, size, {k: document.packed(v) for k, v in a.items()}) for name, size, a in lists])
     return RawMesh(
         document.rows(piece.findall("Points/DataArray")[0], count),
         blocks,
@@ -102,15 +127,19 @@ def _piece(document: Document, piece: Element, labels: dict[str, float]) -> RawM
     )
 
 
-@lru_cache(maxsize=4)  # a series repeats its cells in every file
-def _blocks(lists: tuple[tuple[str, int, tuple[tuple[str, Packed], ...]], ...]) -> tuple[Block, ...]:
+def _blocks(lists: CellLists) -> tuple[Block, ...]:
+    """A series repeats its cells in every file. To compare their bytes is faster than to hash them."""
+    for earlier, blocks in tuple(_recent):
+        if earlier == lists:
+            return blocks
     cells = []
     for name, size, stored in lists:
-        arrays = {key: packed.values() for key, packed in stored}
+        arrays = {key: packed.values() for key, packed in stored.items()}
         cells.append(
             (POLYDATA.get(name) or arrays["types"], arrays["offsets"].reshape(size), arrays["connectivity"])
         )
-    return blocks_in(cells)
+    _recent.appendleft((lists, blocks := blocks_in(cells)))
+    return blocks
 
 
 def _named(holder: Element | None) -> dict[str, Element]:
@@ -122,10 +151,10 @@ def _named(holder: Element | None) -> dict[str, Element]:
     }
 
 
-def _from_base64(text: str) -> bytes:
+def _from_base64(text: bytes) -> bytes:
     """The header and the values may be encoded apart, and then the header ends in padding."""
-    head, padding, tail = text.partition("=")
-    return a2b_base64(head + 2 * padding) + a2b_base64(tail.lstrip("="))
+    head, padding, tail = text.partition(b"=")
+    return a2b_base64(head + 2 * padding) + a2b_base64(tail.lstrip(b"="))
 
 
 def _inflated(data: bytes, word: np.dtype[Any], unpacker: Any) -> bytes:
@@ -133,8 +162,7 @@ def _inflated(data: bytes, word: np.dtype[Any], unpacker: Any) -> bytes:
     if not count:
         return b""
     _, size, _, *lengths = np.frombuffer(data, word, 3 + count).tolist()
-    if (count - 1) * size > MAX_FILE_BYTES:
-        raise ValueError(f"an array claims {(count - 1) * size / 2**30:,.1f} GiB, which is past the limit")
+    check_size((count - 1) * size)
     start, blocks = word.itemsize * (3 + count), []
     for length in lengths:
         blocks.append(

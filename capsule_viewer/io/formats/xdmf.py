@@ -45,8 +45,8 @@ class Document:
 
     def shot(self, time: float | None, grids: list[Element]) -> Shot:
         items = [item for grid in grids for item in grid.iter("DataItem") if item.get("Format") == "HDF"]
-        files = tuple(dict.fromkeys(self._place(item)[0] for item in items))
-        if time is None and files and files[0].exists():
+        files = tuple(dict.fromkeys(str(self._place(item)[0]) for item in items))
+        if time is None and files and Path(files[0]).exists():
             with h5py.File(files[0]) as file:
                 time = time_in(numbers_in(file.attrs))
         return Shot(partial(self._load, grids), time, files)
@@ -124,7 +124,7 @@ class Document:
             raise NotAMesh(f"{self.path} keeps its arrays as {item.get('Format')}. Write them as HDF or XML.")
         path, name = self._place(item)
         with h5py.File(path) as file:
-            check_size(path, 8 * math.prod(np.broadcast_to(0, file[name].shape)[rows].shape))
+            check_size(8 * math.prod(np.broadcast_to(0, file[name].shape)[rows].shape))
             return file[name][rows]
 
 

@@ -22,10 +22,10 @@ class Follower:
     _recipe: Recipe
     _cells: "Cells | None"
 
-    def __init__(self, first: RawMesh, source: str) -> None:
+    def __init__(self, first: RawMesh, recipe: Recipe) -> None:
         self.notes: set[str] = set()
         self._raw = first
-        self._start(recipe_for(first, source), first)
+        self._start(recipe, first)
 
     def follow(self, raw: RawMesh, source: str) -> Recipe:
         if not (raw.has_elements_of(self._raw) and self._recipe.holds_for(raw.points)):

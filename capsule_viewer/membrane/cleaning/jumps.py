@@ -1,6 +1,7 @@
 """Jumps between snapshots: across a periodic box, which are undone, and of a run gone wrong."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,12 +38,11 @@ def _unwrap(
     tracks: Array, times: Array, cells: Sequence[Indices], radius: float, box: Sequence[float]
 ) -> list[str]:
     """Undo in place the jumps of `tracks` (T, N, 3) across a box, found if not given, and say so."""
-    steps, notes = np.diff(tracks, axis=0), []
-    if not steps.size or max(steps.max(), -steps.min()) < LEAST_BOX * radius:
+    if all(np.abs(after - before).max() < LEAST_BOX * radius for before, after in pairwise(tracks)):
         return []
-    intervals = np.diff(times)[:, None]
+    intervals, notes = np.diff(times)[:, None], []
     for axis, name in enumerate(AXES):
-        track, step = tracks[..., axis], steps[..., axis]
+        step = np.diff(track := tracks[..., axis], axis=0)
         length = box[axis % len(box)] if box else _box_length(track, step, intervals, radius)
         if not length:
             continue

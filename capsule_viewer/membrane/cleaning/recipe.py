@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +63,19 @@ class Recipe:
         return values[:, 0] if values.shape[1] == 1 else values
 
 
+class Template(NamedTuple):
+    """A mesh that has been cleaned. Other runs on the same elements share its recipe, and its memory."""
+
+    raw: RawMesh
+    recipe: Recipe
+
+    def fitted_to(self, raw: RawMesh) -> Recipe | None:
+        if not (raw.has_elements_of(self.raw) and self.recipe.holds_for(raw.points)):
+            return None
+        names = field_names(raw)
+        return self.recipe if names == self.recipe.fields else replace(self.recipe, fields=names)
+
+
 def field_names(raw: RawMesh) -> tuple[str, ...]:
     return (*raw.point_data, *(name + ON_CELLS * (name in raw.point_data) for name in raw.cell_data))
 
@@ -81,8 +94,8 @@ def recipe_for(raw: RawMesh, source: str) -> Recipe:
     kept = _distinct(originals[triangles])
     if not kept.size:
         raise InputError(f"{source} has no triangle with three corners. Write it again, or remove it.")
-    vertices, numbers = np.unique(originals[triangles[kept]], return_inverse=True)
-    clean = numbers.reshape(-1, 3).astype(np.int64)
+    used = np.bincount((corners := originals[triangles[kept]]).ravel()) > 0
+    vertices, clean = np.flatnonzero(used), (used.cumsum(dtype=np.int64) - 1)[corners]
     turn = wrongly_wound(raw.points[vertices], clean)
     clean[turn] = clean[turn][:, [0, 2, 1]]
     counts = {
@@ -98,6 +111,6 @@ def recipe_for(raw: RawMesh, source: str) -> Recipe:
 def _distinct(triangles: Indices) -> Indices:
     """The first of each set of triangles on the same three different vertices."""
     corners = np.sort(triangles, axis=1)
-    order = np.lexsort(corners.T)
+    order = np.lexsort(corners.T.astype(np.min_scalar_type(corners.max())))  # short numbers sort faster
     first = order[np.concatenate([[True], np.diff(corners[order], axis=0).any(axis=1)])]
     return np.sort(first[np.diff(corners[first], axis=1).all(axis=1)])

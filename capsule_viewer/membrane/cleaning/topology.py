@@ -15,8 +15,8 @@ def edges(triangles: Indices) -> Indices:
 
 def rim_edges(triangles: Indices) -> Indices:
     pairs = edges(triangles)
-    _, first, counts = np.unique(_keys(pairs), return_index=True, return_counts=True)
-    return pairs[first[counts == 1]]
+    distinct, counts = np.unique(keys := _keys(pairs), return_counts=True)
+    return pairs[np.isin(keys, distinct[counts == 1])]
 
 
 def groups(pairs: Indices, count: int) -> Indices:
@@ -38,8 +38,7 @@ def welded(points: Array, triangles: Indices) -> tuple[Indices, float]:
     from scipy.spatial import KDTree
 
     originals, rim = np.arange(len(points)), np.unique(rim_edges(triangles))
-    lengths = row_norms(np.diff(points[edges(triangles)], axis=1)[:, 0])
-    if not (rim.size and lengths.any()):
+    if not rim.size or not (lengths := row_norms(np.diff(points[edges(triangles)], axis=1)[:, 0])).any():
         return originals, 0.0
     least = NO_LENGTH * float(np.percentile(lengths[lengths > 0], 75))
     tolerance = float(max(least, SEAM_WIDTH * lengths[lengths > least].min()))
@@ -54,8 +53,9 @@ def welded(points: Array, triangles: Indices) -> tuple[Indices, float]:
 def wrongly_wound(points: Array, triangles: Indices) -> Mask:
     """The triangles to turn, so that closed surfaces face outwards and open ones as most of theirs do."""
     count, pairs = len(triangles), edges(triangles)
-    order = np.argsort(keys := _keys(pairs), kind="stable")
-    _, starts, sharers = np.unique(keys[order], return_index=True, return_counts=True)
+    order = np.argsort(keys := _keys(pairs))
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    sharers = np.diff(starts, append=len(keys))
     one, other = order[starts[sharers == 2]], order[starts[sharers == 2] + 1]
     # Each triangle stands twice in the graph: as it is, and turned.
     clash = count * (pairs[one, 0] == pairs[other, 0])
@@ -63,7 +63,7 @@ def wrongly_wound(points: Array, triangles: Indices) -> Mask:
     kept, turned = groups(np.vstack([links, (links + count) % (2 * count)]), 2 * count).reshape(2, -1)
     turn, patch = kept > turned, np.minimum(kept, turned)
     signs = np.where(turn, -1.0, 1.0)
-    a, b, c = (points - points.mean(axis=0))[triangles.T]
+    a, b, c = (points - points.mean(axis=0)).take(triangles.T, axis=0)
     volumes = np.bincount(patch, signs * np.einsum("ij,ij->i", a, np.cross(b, c)))
     is_open = np.bincount(patch[order[starts[sharers != 2]] // 3], minlength=len(volumes)) > 0
     return turn ^ (np.where(is_open, np.bincount(patch, signs), volumes) < 0)[patch]
