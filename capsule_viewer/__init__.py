@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from capsule_viewer.membrane.measures import measure as measure
     from capsule_viewer.membrane.run import Run as Run
     from capsule_viewer.membrane.study import Study as Study
+    from capsule_viewer.modal.analysis import ModeSettings as ModeSettings
+    from capsule_viewer.modal.analysis import analyse_run as analyse_run
+    from capsule_viewer.modal.analysis import analyse_table as analyse_table
     from capsule_viewer.modal.probabilistic import probabilistic_dmd as probabilistic_dmd
     from capsule_viewer.modal.standard import dmd as dmd
     from capsule_viewer.modal.switching import switching_dmd as switching_dmd
@@ -52,11 +55,14 @@ _MODULES = {
     "InputError": "base.errors",
     "Material": "membrane.material",
     "Mode": "views.display",
+    "ModeSettings": "modal.analysis",
     "Model": "pipeline.model",
     "Run": "membrane.run",
     "Settings": "pipeline.settings",
     "Study": "membrane.study",
     "add_runs": "pipeline.adding",
+    "analyse_run": "modal.analysis",
+    "analyse_table": "modal.analysis",
     "compare": "pipeline.comparison",
     "diagnose": "pipeline.diagnosis",
     "dmd": "modal.standard",

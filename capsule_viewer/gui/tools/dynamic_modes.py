@@ -82,7 +82,9 @@ class DynamicModes(Tool):
     def _take(self, kind: str, run: Run, analysis: Analysis) -> None:
         self.analysis = analysis
         place = f"{kind} at {run.parameters.label}." if run.parameters else f"{kind}."
-        self.summary.setText(" ".join([place, analysis.description, *analysis.notes]))
+        self.summary.setText(
+            " ".join([place, analysis.description, *analysis.notes]).replace(" %", "\N{NBSP}%")
+        )
         with quietly(self.mode):
             self.mode.addItem("None")
             for row in range(len(analysis.result.distinct)):
