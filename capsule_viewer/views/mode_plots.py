@@ -73,8 +73,10 @@ def _spectrum(axes: "Axes", analysis: Analysis, chosen: int | None) -> dict[str,
     axes.axhline(0, color=muted(), linewidth=0.5, zorder=0)
     areas = 10 + 60 * strengths / (strengths.max() or 1)
     axes.scatter(points[:, 0], points[:, 1], areas, colours, alpha=0.8, linewidths=0)
+    scaled = points / np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
     for row, point in enumerate(points[:MOST_LABELS]):
-        offset = (4, 2) if row % 2 == 0 else (4, -8)
+        neighbour = np.hypot(*(scaled - scaled[row]).T).argsort()[:2][-1]
+        offset = (5, 2) if point[1] >= points[neighbour, 1] else (5, -8)  # away from it
         axes.annotate(str(row + 1), point, offset, textcoords="offset points", color=ink(), size="small")
     reach = 0.05 * np.abs(points[:, 0]).max()
     axes.update_datalim([(0, -reach), (0, reach)])  # so that steady modes lie on the line
