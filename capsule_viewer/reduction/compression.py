@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, locked
+from capsule_viewer.base.arrays import Array, Indices, locked
 from capsule_viewer.base.svd import left_singular
 from capsule_viewer.base.work import checkpoint
 
 FIRST_BLOCK = 24
+SAMPLED, STRETCH = 720, 24
 PIECE = 32  # rows of the remainder that are held at a time
 FLAT_VALUES = 8  # singular values that must look like noise before the rest is taken for it
 NOISE_MARGIN = 1.1
@@ -40,16 +41,26 @@ def compress(matrix: Array, accuracy: float, denoise: bool = False, origin: Arra
     while True:
         checkpoint()
         known = len(rows)
-        probes = _probes(known, min(max(FIRST_BLOCK, known // 2), min(height, width) - known), width)
-        sketch = (probes @ matrix.T).T - probes @ origin
+        columns = slice(None) if known else _spread_columns(width)
+        part, count = matrix[:, columns], min(max(FIRST_BLOCK, known // 2), min(height, width) - known)
+        probes = _probes(known, count, part.shape[1])
+        sketch = (probes @ part.T).T - probes @ origin[columns]
         left = np.hstack([left, np.linalg.qr(np.hstack([left, sketch]))[0][:, known:]])
         rows, errors = _projected(matrix, origin, left, rows)
         done = errors.max() <= accuracy or len(rows) == min(height, width)
         if done or denoise:
-            rotation, values = left_singular(rows)
+            rotation, values = left_singular(rows, accuracy)
             noise = _noise_edge(values, float(errors @ errors), height, width) if denoise else 0.0
             if done or noise:
                 return _trimmed(left @ rotation, rotation.T @ rows, values, errors, accuracy, noise)
+
+
+def _spread_columns(width: int) -> Indices | slice:
+    """Enough of the columns to find the range at a first try, in stretches that are quick to read."""
+    if width < 4 * SAMPLED:
+        return slice(None)
+    starts = np.linspace(0, width - STRETCH, SAMPLED // STRETCH).astype(int)
+    return (starts[:, None] + np.arange(STRETCH)).ravel()
 
 
 @lru_cache(maxsize=2)

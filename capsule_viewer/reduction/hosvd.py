@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from capsule_viewer.base.arrays import Array, Mask, lock_fields
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.svd import is_small, left_singular, padded
+from capsule_viewer.base.work import in_parallel
 from capsule_viewer.reduction.compression import compress
 from capsule_viewer.reduction.sketching import finite, shrunk
 
@@ -102,18 +103,19 @@ def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
 
 def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
     """The HOSVD at full rank. A large flattening is only resolved to `accuracy` in each of its rows."""
-    factors, spectra = [], []
-    for axis in range(3):
+
+    def modes(axis: int) -> tuple[Array, Array]:
         flat = np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
         if accuracy and min(flat.shape) > 600:
             compressed = compress(flat, accuracy)
             vectors, values = compressed.left, np.linalg.norm(compressed.rows, axis=1)
         else:
-            vectors, values = left_singular(flat)
+            vectors, values = left_singular(flat, accuracy)
         vectors = padded(vectors, 1)
-        factors.append(vectors * _signs(vectors))
-        spectra.append(np.pad(values, (0, vectors.shape[1] - len(values))))
-    return Hosvd(multiplied(tensor, [factor.T for factor in factors]), tuple(factors), tuple(spectra))
+        return vectors * _signs(vectors), np.pad(values, (0, vectors.shape[1] - len(values)))
+
+    factors, spectra = zip(*in_parallel(modes, range(3)), strict=True)
+    return Hosvd(multiplied(tensor, [factor.T for factor in factors]), factors, spectra)
 
 
 def multiplied(tensor: Array, matrices: Sequence[Array]) -> Array:

@@ -26,7 +26,7 @@ class SharedBasis:
         """Grow until the matrix is spanned. Return its coordinates, and a bound on each row's error."""
         coordinates = matrix.rows @ self.rows.T
         outside = matrix.rows - coordinates @ self.rows
-        rotation, values = left_singular(outside)
+        rotation, values = left_singular(outside, accuracy)
         reach = np.abs(matrix.left @ rotation * values).max(axis=0, initial=0)
         floor = max(matrix.noise, ROUND_OFF * float(np.linalg.norm(coordinates)), ROUND_OFF * values.sum())
         new = (reach > accuracy) & (values > floor)

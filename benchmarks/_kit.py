@@ -1,0 +1,71 @@
+"""What the benchmarks share: the reference runs, closed-form capsules, and a stopwatch. Linux only."""
+
+import ctypes
+import os
+import re
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import capsule_viewer as cv
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path += [str(ROOT / "tests"), str(ROOT.parent / "shared" / "study")]
+sys.dont_write_bytecode = True
+synthetic = import_module("synthetic")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    result: Any
+
+    def __str__(self) -> str:
+        duration = f"{self.seconds:.2f} s" if self.seconds > 0.5 else f"{1e3 * self.seconds:.3g} ms"
+        return f"{duration}, {self.megabytes:.0f} MB"
+
+
+def cost(job: Callable[[], Any], repeats: int = 3) -> Cost:
+    """The best time, and the most memory that the job took beyond what was held before."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before, seconds = _megabytes("VmRSS"), []
+    for _ in range(repeats):
+        result, start = None, time.perf_counter()
+        result = job()
+        seconds.append(time.perf_counter() - start)
+    return Cost(min(seconds), _megabytes("VmHWM") - before, result)
+
+
+def _megabytes(name: str) -> float:
+    return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def reference_runs(folder: str) -> list[cv.Run]:
+    return [cv.Run(*run) for run in import_module("study").runs(folder)]
+
+
+def solved_runs(folder: Path, count: int = 12) -> list[cv.Run]:
+    """Runs of the reference solver at seeded points inside the sample's hull, kept in `folder`.
+
+    The solver needs numba, and about 40 s for each run that is not there yet.
+    """
+    os.environ["NUMBA_CACHE_DIR"] = str(folder)
+    sample = cv.sample_study()
+    space, runs = cv.fit(sample).space, []
+    for point in np.random.default_rng(2027).uniform(sample.samples.min(0), sample.samples.max(0), (99, 2)):
+        if len(runs) < count and space.contains(at := space.parameters(point.round(3))):
+            if not (path := folder / "Ca{Ca}_a{a_over_l}.npy".format(**at)).exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                np.save(path, import_module("capsule_solver").channel_run(*at.values()))
+            runs.append(cv.Run(np.load(path), sample.sources[0].triangles, sample.sources[0].times, at))
+    return runs
