@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -25,9 +26,12 @@ class Cost(NamedTuple):
     megabytes: float
     result: Any
 
+    @property
+    def duration(self) -> str:
+        return f"{self.seconds:.3g} s" if self.seconds > 0.1 else f"{1e3 * self.seconds:.2g} ms"
+
     def __str__(self) -> str:
-        duration = f"{self.seconds:.2f} s" if self.seconds > 0.5 else f"{1e3 * self.seconds:.3g} ms"
-        return f"{duration}, {self.megabytes:.0f} MB"
+        return f"{self.duration}, {max(self.megabytes, 0):,.0f} MB"
 
 
 def cost(job: Callable[[], Any], repeats: int = 3) -> Cost:
@@ -42,8 +46,22 @@ def cost(job: Callable[[], Any], repeats: int = 3) -> Cost:
     return Cost(min(seconds), _megabytes("VmHWM") - before, result)
 
 
-def _megabytes(name: str) -> float:
-    return int(re.search(rf"{name}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
+def command(*words: object, cap: int | None = None) -> Cost:
+    """Of a whole `capsule-viewer` process, which gives what it printed. `cap` limits its address space, in bytes."""
+    script = (
+        "import sys; from capsule_viewer.cli.main import main; status = main();"
+        "print(open('/proc/self/status').read(), file=sys.stderr); sys.exit(status)"
+    )
+    start, limit = time.perf_counter(), ["prlimit", f"--as={cap}"] if cap else []
+    done = subprocess.run(
+        [*limit, sys.executable, "-c", script, *map(str, words)], capture_output=True, text=True
+    )
+    assert not done.returncode, done.stderr
+    return Cost(time.perf_counter() - start, _megabytes("VmHWM", done.stderr), done.stdout)
+
+
+def _megabytes(name: str, status: str = "") -> float:
+    return int(re.search(rf"{name}:\s*(\d+)", status or Path("/proc/self/status").read_text())[1]) / 1e3
 
 
 def row(*cells: object) -> None:

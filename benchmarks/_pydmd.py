@@ -33,7 +33,9 @@ class Peer:
         """`times` go on at the study's step."""
         times = self.first.times if times is None else times
         self.model.dmd_time["tend"] = len(times) - 1
-        return cv.Run(self.snapshots(parameters).real.T.reshape(len(times), -1, 3), self.first.triangles, times)
+        return cv.Run(
+            self.snapshots(parameters).real.T.reshape(len(times), -1, 3), self.first.triangles, times
+        )
 
     def _scaled(self, points: np.ndarray) -> np.ndarray:
         return (points - self.study.samples.min(axis=0)) / np.ptp(self.study.samples, axis=0)

@@ -11,6 +11,8 @@ from capsule_viewer.base.work import THREADS, Progress, checkpoint, in_parallel,
 from capsule_viewer.membrane.run import Run, centroids
 from capsule_viewer.membrane.timing import same_times
 
+CLOSE_ENOUGH = 1e-3  # as a share of the result
+
 
 def shape_error(
     fom: Run, rom: Run, length: float = 1.0, *, aligned: bool = False, progress: Progress = silent
@@ -41,13 +43,23 @@ def shape_error(
     return np.concatenate(list(in_parallel(measure, parts, progress, "Measuring the error"))) / length
 
 
-def worst_distance(one: Array, other: Array) -> float:
-    """The largest MHD between the frames of one mesh. None exceeds the mean gap between counterparts."""
-    bounds, worst = np.array([row_norms(a - b).mean() for a, b in zip(one, other, strict=True)]), 0.0
+def worst_distance(one: Array, other: Array, worst: float = 0.0) -> float:
+    """The largest of `worst` and the MHD between the frames of one mesh, to within `CLOSE_ENOUGH`.
+
+    Any pairing of the vertices bounds a frame's MHD: counterparts, or the last searched frame's nearest.
+    """
+    bounds = np.array([row_norms(a - b).mean() for a, b in zip(one, other, strict=True)])
+    there = back = np.arange(one.shape[1])
+
+    def paired(a: Array, b: Array) -> float:
+        return float(max(row_norms(a - b.take(there, 0)).mean(), row_norms(b - a.take(back, 0)).mean()))
+
     for frame in np.argsort(-bounds):
-        if bounds[frame] <= worst * (1 + 1e-9):
-            break
-        worst = max(worst, _VertexDistance()(one[frame], other[frame]))
+        a, b, enough = one[frame], other[frame], worst * (1 + CLOSE_ENOUGH)
+        if bounds[frame] > enough and paired(a, b) > enough:
+            checkpoint()
+            there, back = _tree(b).query(a)[1], _tree(a).query(b)[1]
+            worst = max(worst, paired(a, b))
     return worst
 
 

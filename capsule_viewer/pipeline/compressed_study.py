@@ -49,10 +49,10 @@ class CompressedStudy:
         """Of all displacements, before compression."""
         return float(np.sqrt(np.linalg.norm(self.tensor) ** 2 + self.dropped.sum()))
 
-    def positions(self, run: int) -> Array:
-        """(T, 3I)."""
+    def positions(self, run: int, frames: Indices) -> Array:
+        """(frames, 3I)."""
         basis = np.vstack([self.basis, self.rest_coordinates[run] @ self.rest_modes])
-        return np.column_stack([self.tensor[:, run].T, np.ones(self.tensor.shape[2])]) @ basis
+        return np.column_stack([self.tensor[:, run, frames].T, np.ones(len(frames))]) @ basis
 
     def of(self, runs: Indices) -> "CompressedStudy":
         if np.array_equal(runs, np.arange(len(self.noise))):

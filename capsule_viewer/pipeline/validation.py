@@ -22,6 +22,7 @@ from capsule_viewer.pipeline.proposals import PROPOSALS, propose_runs
 
 SURPRISE = 4  # an error this many times its estimate marks a run that disagrees with its neighbours
 TRIVIAL_ERROR = 1e-3
+VERTICES_AT_ONCE = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,8 @@ def _left_out(model: Model, runs: CompressedStudy, run: int) -> tuple[float, flo
         clusters=tuple(cluster.without(run) for cluster in model.clusters),
     )
     motions, times = others.motions(space.samples[run]), model.times[recorded]
-    rom = blended_positions(motions, times)
-    worst = worst_distance(runs.positions(run)[: len(times)].reshape(rom.shape), rom)
+    worst, parts = 0.0, -(-len(times) * model.vertices // VERTICES_AT_ONCE)
+    for frames in np.array_split(np.arange(len(times)), min(parts, len(times)))[::-1]:  # the worst is mostly last
+        rom = blended_positions(motions, times[frames])
+        worst = worst_distance(runs.positions(run, frames).reshape(rom.shape), rom, worst)
     return worst / model.length, float(blended_estimate(motions, times).max())
