@@ -126,6 +126,7 @@ numpy.save("rom.npy", cv.load_model("model.h5").predict({BETWEEN}, [1, 12]).posi
         (lambda study, model: cv.fit(study, ranks=(3, 99, 3)), "at most"),
         (lambda study, model: cv.fit(cv.Study([study[0], study[0]])), "are both at"),
         (lambda study, model: cv.Study([study[0], synthetic.capsule(level=1)]), "run 1 has 42 vertices"),
+        (lambda study, model: cv.fit(cv.Study(study.sources[:1] * 5001)), "at most 5,000 runs"),
         (lambda study, model: cv.Study([]), "at least one run"),
         (lambda study, model: synthetic.changed(study[0], times=-study[0].times), "must increase"),
         (lambda study, model: synthetic.changed(study[0], triangles=[[0, 1, 999]]), "vertex numbers"),

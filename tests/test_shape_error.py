@@ -4,6 +4,7 @@ import synthetic
 from scipy.spatial.distance import cdist
 
 import capsule_viewer as cv
+from capsule_viewer.membrane.distance import worst_distance
 
 
 def brute_force(fom, rom):
@@ -20,6 +21,14 @@ def test_matches_brute_force(fom, size):
     noise = random.normal(size=fom.positions.shape) * random.exponential(size=(len(fom.times), 1, 1))
     rom = synthetic.changed(fom, positions=fom.positions + size * noise)
     np.testing.assert_allclose(cv.shape_error(fom, rom), brute_force(fom, rom), atol=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_worst_frame_is_found_without_searching_all(seed):
+    fom, random = synthetic.capsule(), np.random.default_rng(seed)
+    drift = random.normal(size=(len(fom.times), 1, 3)).cumsum(axis=0) * 10 ** random.uniform(-3, -0.5)
+    rom = synthetic.changed(fom, positions=fom.positions + drift)
+    assert worst_distance(fom.positions, rom.positions) == pytest.approx(max(brute_force(fom, rom)), rel=1e-3)
 
 
 def test_matches_brute_force_on_the_sample(sample_model):

@@ -1,5 +1,7 @@
 """Error estimates, leave-one-out errors, proposals and the hull."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import synthetic
@@ -52,6 +54,13 @@ def test_left_out_errors_are_those_of_a_fit_without_the_run():
     ]
     errors = cv.validate(cv.Study(runs, length=1.0)).errors
     np.testing.assert_allclose(errors, np.max(refitted, axis=1), rtol=0.02, atol=1e-4)
+
+
+def test_a_spline_less_one_sample_is_the_spline_of_the_others(validation):
+    spline, point = validation.model.clusters[0].interpolants["shape"].splines[0], np.array([0.2, 0.7])
+    for index in range(len(spline.samples)):
+        fresh = replace(spline, samples=np.delete(spline.samples, index, axis=0))
+        np.testing.assert_allclose(spline.without(index).weights(point), fresh.weights(point), atol=1e-7)
 
 
 def test_a_mislabelled_run_is_flagged():

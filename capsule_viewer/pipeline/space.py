@@ -13,6 +13,8 @@ from capsule_viewer.membrane.study import nearest_sample
 from capsule_viewer.reduction.hull import is_inside
 from capsule_viewer.reduction.interpolant import same_values, varying
 
+MOST_RUNS = 5000  # the splines between J runs take J² memory and J³ time
+
 
 @dataclass(frozen=True, eq=False)
 class ParameterSpace:
@@ -25,6 +27,10 @@ class ParameterSpace:
     @classmethod
     def spanned_by(cls, names: tuple[str, ...], samples: Array, runs: Sequence[str]) -> "ParameterSpace":
         """`runs` names the samples, no two of which may be the same."""
+        if len(samples) > MOST_RUNS:
+            raise InputError(
+                f"A model takes at most {MOST_RUNS:,} runs, and here are {len(samples):,}. Fit a part of them."
+            )
         space = cls(names, samples)
         for index, sample in enumerate(samples):
             if (twins := np.flatnonzero(same_values(samples[:index], sample).all(axis=1))).size:

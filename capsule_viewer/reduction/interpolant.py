@@ -1,7 +1,7 @@
 """One quantity between the sampled parameters: the runs' weights, and how far to trust them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -48,7 +48,7 @@ class Interpolant:
             nodes = samples[:, self._varies]
             terms = [(polynomial_terms(nodes, each.degree), each.exponents) for each in self.splines]
             if all(new is not None and np.array_equal(new, old) for new, old in terms):
-                return Interpolant(samples, rows, tuple(replace(s, samples=nodes) for s in self.splines))
+                return Interpolant(samples, rows, tuple(each.without(index) for each in self.splines))
         return self.chosen(samples, rows)
 
     def weights(self, point: Array) -> Array:

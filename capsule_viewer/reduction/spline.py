@@ -1,6 +1,6 @@
 """Interpolation between the sampled parameters, by polyharmonic splines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 
@@ -33,6 +33,17 @@ class Spline:
         basis = self._basis(point[None])[0]
         weights = self.inverse @ basis
         return (weights + self.inverse @ (basis - self.system @ weights))[: len(self.samples)]
+
+    def without(self, index: int) -> "Spline":
+        """Less one sample. Where the others span the same box, the inverse is updated, not found again."""
+        smaller = replace(self, samples=np.delete(self.samples, index, axis=0))
+        if np.array_equal(np.ptp(smaller.samples, axis=0), np.ptp(self.samples, axis=0)):
+            inverse = self.inverse - np.outer(
+                self.inverse[:, index], self.inverse[index] / self.inverse[index, index]
+            )
+            for name, matrix in ("inverse", inverse), ("system", self.system):
+                vars(smaller)[name] = np.delete(np.delete(matrix, index, axis=0), index, axis=1)
+        return smaller
 
     def gaps(self, points: Array) -> Array:
         """From each point to each sample, in the unit box."""

@@ -90,11 +90,11 @@ def _log_likelihood(spline: Spline, values: Array) -> float:
 def _left_out_error(spline: Spline, values: Array) -> float:
     if (precision := _precision(spline)) is None:
         return np.inf
-    coefficients = precision @ values
+    coefficients, least = precision @ values, np.abs(precision).max() / WORST_CONDITION
     misses = []
     for group in _left_out_groups(spline.samples):
         block = precision[np.ix_(group, group)]
-        if np.linalg.eigvalsh(block)[0] <= np.abs(precision).max() / WORST_CONDITION:
+        if np.linalg.eigvalsh(block)[0] <= least:
             return np.inf
         misses.append(np.linalg.norm(np.linalg.solve(block, coefficients[group]), axis=1))
     return float(np.concatenate(misses).mean()) if misses else 0.0

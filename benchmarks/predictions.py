@@ -1,0 +1,104 @@
+"""Errors on runs that were not fitted, beside PyDMD's: python benchmarks/predictions.py FOLDER
+
+FOLDER keeps twelve more runs of the solver in ../shared, which takes ten minutes and numba the first time.
+"""
+
+import sys
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from _kit import reference_runs, row, solved_runs, synthetic
+from _pydmd import Peer
+
+import capsule_viewer as cv
+from capsule_viewer.membrane.distance import worst_distance
+from capsule_viewer.pipeline.proposals import propose_runs
+
+warnings.simplefilter("ignore", cv.ExtrapolationWarning)
+
+
+def worst_errors(model: cv.Model | Peer, runs: list[cv.Run]) -> np.ndarray:
+    return np.array([cv.shape_error(run, model.predict(run.parameters, run.times)).max() for run in runs])
+
+
+def part(run: cv.Run, frames: slice) -> cv.Run:
+    return synthetic.changed(run, positions=run.positions[frames], times=run.times[frames])
+
+
+def between_the_samples(study: cv.Study, check: list[cv.Run], unseen: list[cv.Run]) -> None:
+    models = [cv.fit(study), Peer(study).fit()]
+    errors = np.array([worst_errors(model, unseen) for model in models])
+    row(f"{len(unseen)} unsampled runs, worst", *(f"{each:.3%}" for each in errors.max(axis=1)))
+    row("median", *(f"{each:.3%}" for each in np.median(errors, axis=1)))
+    long = max(check, key=lambda run: run.times[-1])
+    row("Forecast to t = 20, unsampled", *(f"{worst_errors(model, [long])[0]:.3%}" for model in models))
+    row(
+        "The same from its own first half",
+        f"{worst_errors(cv.fit(part(long, slice(251))), [long])[0]:.4%}",
+        "",
+    )
+    estimates = np.array([models[0].predict(run.parameters).error_estimate.max() for run in unseen])
+    for run, *figures in zip(unseen, *errors, estimates, strict=True):
+        print(run.parameters.label, "ours {:.3%}, PyDMD {:.3%}, estimate {:.3%}".format(*figures))
+    left_out = cv.validate(models[0])
+    for name, true, said in (
+        ("Unsampled", errors[0], estimates),
+        ("Left out", left_out.errors, left_out.estimates),
+    ):
+        print(f"{name}: {(true <= said).sum()} of {len(true)} below the estimate,", end=" ")
+        print(f"whose median is {np.median(said) / np.median(true):.1f} times the true {np.median(true):.3%}")
+
+
+def in_shear() -> None:
+    runs = reference_runs("shear")
+    for j in (2, 3):
+        others = cv.Study(runs[:j] + runs[j + 1 :])
+        errors = (worst_errors(model, [runs[j]])[0] for model in (cv.fit(others), Peer(others).fit()))
+        row(f"Shear, {runs[j].parameters.label} left out", *(f"{each:.2%}" for each in errors))
+
+
+def proposals(runs: list[cv.Run], unseen: list[cv.Run], orders: int = 5) -> None:
+    """From three runs, add one at a time. The error is the mean over the unsampled runs."""
+
+    def errors(seed: int, proposed: bool) -> list[float]:
+        order, found = np.random.default_rng(seed).permutation(len(runs)).tolist(), []
+        for count in range(3, len(runs) + 1):
+            model = cv.fit(cv.Study([runs[j] for j in order[:count]], length=1.0))
+            roms = (model.predict(run.parameters).positions for run in unseen)
+            found.append(
+                np.mean([worst_distance(run.positions, rom) for run, rom in zip(unseen, roms, strict=True)])
+            )
+            if proposed and count < len(runs):
+                [best] = propose_runs(model, 1, [runs[j].parameters for j in order[count:]])
+                order[count:] = sorted(order[count:], key=lambda j: runs[j].parameters != best)
+        return found
+
+    curves = [np.array([errors(seed, proposed) for seed in range(orders)]) for proposed in (True, False)]
+    for wanted in (3e-3, 2e-3, 1e-3, 5e-4):
+        needed = (np.mean([4 + np.flatnonzero(each > wanted).max() for each in curve]) for curve in curves)
+        print(f"Runs to stay below {wanted:.2%}:", "{:.1f} proposed, {:.1f} at random".format(*needed))
+
+
+def two_regimes() -> None:
+    """Closed-form capsules that turn from bullets into slippers at Ca = 0.1."""
+    sampled, radii = np.linspace(0.045, 0.155, 12), np.linspace(0.6, 0.8, 5)
+    study = cv.Study([synthetic.slipper(Ca, a, level=4) for Ca in sampled for a in radii], length=1.0)
+    unseen = [synthetic.slipper(Ca, 0.72, level=4) for Ca in sampled[:-1] + 0.005 if abs(Ca - 0.1) > 0.006]
+    for choices in {"clusters": 2}, {"ranks": (10, 20, 10)}:
+        with TemporaryDirectory() as scratch:
+            (model := cv.fit(study, **choices)).save(path := Path(scratch, "model.h5"))
+            errors = worst_errors(model, unseen)
+            print(
+                f"{choices}: {path.stat().st_size / 1e6:.2f} MB, worst {errors.max():.4%}, median {np.median(errors):.4%}"
+            )
+
+
+if __name__ == "__main__":
+    sample, check = list(cv.sample_study()), reference_runs("check")
+    unseen = [part(run, slice(251)) for run in check] + solved_runs(Path(sys.argv[1]))
+    between_the_samples(cv.Study(sample, length=1.0), check, unseen)
+    in_shear()
+    two_regimes()
+    proposals(*([part(run, slice(None, None, 25)) for run in runs] for runs in (sample, unseen)))
