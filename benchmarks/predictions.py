@@ -55,8 +55,11 @@ def in_shear() -> None:
     runs = reference_runs("shear")
     for j in (2, 3):
         others = cv.Study(runs[:j] + runs[j + 1 :])
-        errors = (worst_errors(model, [runs[j]])[0] for model in (cv.fit(others), Peer(others).fit()))
-        row(f"Shear, {runs[j].parameters.label} left out", *(f"{each:.2%}" for each in errors))
+        row(
+            f"Shear, {runs[j].parameters.label} left out",
+            f"{worst_errors(cv.fit(others), [runs[j]])[0]:.2%}",
+            "",
+        )
 
 
 def proposals(runs: list[cv.Run], unseen: list[cv.Run], orders: int = 5) -> None:
@@ -81,12 +84,11 @@ def proposals(runs: list[cv.Run], unseen: list[cv.Run], orders: int = 5) -> None
         print(f"Runs to stay below {wanted:.2%}:", "{:.1f} proposed, {:.1f} at random".format(*needed))
 
 
-def two_regimes() -> None:
-    """Closed-form capsules that turn from bullets into slippers at Ca = 0.1."""
-    sampled, radii = np.linspace(0.045, 0.155, 12), np.linspace(0.6, 0.8, 5)
-    study = cv.Study([synthetic.slipper(Ca, a, level=4) for Ca in sampled for a in radii], length=1.0)
-    unseen = [synthetic.slipper(Ca, 0.72, level=4) for Ca in sampled[:-1] + 0.005 if abs(Ca - 0.1) > 0.006]
-    for choices in {"clusters": 2}, {"ranks": (10, 20, 10)}:
+def two_regimes(runs: list[cv.Run], unseen: list[cv.Run]) -> None:
+    """The solver's runs, made to turn into slippers between Ca = 0.06 and 0.08."""
+    study = cv.Study([synthetic.slipper(run, 0.07) for run in runs], length=1.0)
+    unseen = [synthetic.slipper(run, 0.07) for run in unseen if abs(run.parameters["Ca"] - 0.07) > 0.01]
+    for choices in {"clusters": 2}, {"ranks": (90, 40, 25)}:
         with TemporaryDirectory() as scratch:
             (model := cv.fit(study, **choices)).save(path := Path(scratch, "model.h5"))
             errors = worst_errors(model, unseen)
@@ -100,5 +102,5 @@ if __name__ == "__main__":
     unseen = [part(run, slice(251)) for run in check] + solved_runs(Path(sys.argv[1]))
     between_the_samples(cv.Study(sample, length=1.0), check, unseen)
     in_shear()
-    two_regimes()
+    two_regimes(sample, unseen)
     proposals(*([part(run, slice(None, None, 25)) for run in runs] for runs in (sample, unseen)))

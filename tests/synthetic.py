@@ -36,10 +36,10 @@ def tank_treading(period=5.0, times=TIMES, level=2):
     return cv.Run(positions, triangles, times, {"period": period})
 
 
-def slipper(softness, radius=0.8, times=TIMES, level=2, onset=0.1):
-    """A bullet that, when softer than `onset`, leans over and drifts off the axis: a second regime."""
-    run = capsule(softness, radius, times, level)
-    x, y, _ = sphere(level)[0].T
+def slipper(run, onset=0.1):
+    """A second regime: above Ca = `onset`, the capsule also leans over and drifts off the axis."""
+    softness, radius = run.parameters.values()
+    x, y, _ = run.positions[0].T / radius
     lean = np.column_stack([y + x * y, 0.5 + x**2, 0 * x]) * (1 - np.exp(-run.times / 1.5))[:, None, None]
     return changed(run, positions=run.positions + (softness > onset) * radius * (0.1 + softness) * lean)
 

@@ -7,9 +7,13 @@ import capsule_viewer as cv
 SOFTNESSES = np.linspace(0.045, 0.155, 12)
 
 
+def slipper(softness, radius):
+    return synthetic.slipper(synthetic.capsule(softness, radius, level=1))
+
+
 @pytest.fixture(scope="module")
 def two_regimes():
-    runs = [synthetic.slipper(Ca, radius, level=1) for Ca in SOFTNESSES for radius in (0.7, 0.75, 0.8)]
+    runs = [slipper(Ca, radius) for Ca in SOFTNESSES for radius in (0.7, 0.75, 0.8)]
     return cv.Study(runs, length=1.0)
 
 
@@ -26,7 +30,7 @@ def test_the_clusters_and_the_map_separate_the_regimes(clustered):
 
 
 def test_clusters_beat_one_model_near_the_border(two_regimes, clustered):
-    unseen = [synthetic.slipper(Ca, 0.77, level=1) for Ca in (0.08, 0.09, 0.11, 0.12)]
+    unseen = [slipper(Ca, 0.77) for Ca in (0.08, 0.09, 0.11, 0.12)]
     apart, together = (
         max(cv.shape_error(run, model.predict(run.parameters)).max() for run in unseen)
         for model in (clustered, cv.fit(two_regimes))
@@ -46,7 +50,7 @@ def test_the_prediction_does_not_jump_at_the_border(clustered):
 
 
 def test_the_estimate_admits_the_doubt_at_the_border(clustered):
-    run = synthetic.slipper(0.1001, 0.76, level=1)
+    run = slipper(0.1001, 0.76)
     rom = clustered.predict(run.parameters)
     assert 0.01 < cv.shape_error(run, rom).max() <= rom.error_estimate.max()
 

@@ -29,7 +29,7 @@ class ParameterSpace:
         """`runs` names the samples, no two of which may be the same."""
         if len(samples) > MOST_RUNS:
             raise InputError(
-                f"A model takes at most {MOST_RUNS:,} runs, and here are {len(samples):,}. Fit a part of them."
+                f"A model takes at most {MOST_RUNS:,} runs, and here are {len(samples):,}. Fit fewer."
             )
         space = cls(names, samples)
         for index, sample in enumerate(samples):
