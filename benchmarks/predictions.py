@@ -62,26 +62,27 @@ def in_shear() -> None:
         )
 
 
-def proposals(runs: list[cv.Run], unseen: list[cv.Run], orders: int = 5) -> None:
-    """From three runs, add one at a time. The error is the mean over the unsampled runs."""
+def proposals(runs: list[cv.Run], unseen: list[cv.Run], orders: int = 4) -> None:
+    """From three random runs, add one at a time, and follow the errors on the runs that are not in yet."""
 
-    def errors(seed: int, proposed: bool) -> list[float]:
-        order, found = np.random.default_rng(seed).permutation(len(runs)).tolist(), []
+    def errors(seed: int, proposed: bool) -> list[list[float]]:
+        order, found = [runs[j] for j in np.random.default_rng(seed).permutation(len(runs))], []
         for count in range(3, len(runs) + 1):
-            model = cv.fit(cv.Study([runs[j] for j in order[:count]], length=1.0))
-            roms = (model.predict(run.parameters).positions for run in unseen)
-            found.append(
-                np.mean([worst_distance(run.positions, rom) for run, rom in zip(unseen, roms, strict=True)])
-            )
-            if proposed and count < len(runs):
-                [best] = propose_runs(model, 1, [runs[j].parameters for j in order[count:]])
-                order[count:] = sorted(order[count:], key=lambda j: runs[j].parameters != best)
+            model, waiting = cv.fit(cv.Study(order[:count], length=1.0)), order[count:]
+            each = [
+                worst_distance(r.positions, model.predict(r.parameters).positions) for r in waiting + unseen
+            ]
+            found.append([max(each), np.mean(each[-len(unseen) :])])
+            if proposed and waiting:
+                [best] = propose_runs(model, 1, [run.parameters for run in waiting])
+                order[count:] = sorted(waiting, key=lambda run: run.parameters != best)
         return found
 
-    curves = [np.array([errors(seed, proposed) for seed in range(orders)]) for proposed in (True, False)]
-    for wanted in (3e-3, 2e-3, 1e-3, 5e-4):
-        needed = (np.mean([4 + np.flatnonzero(each > wanted).max() for each in curve]) for curve in curves)
-        print(f"Runs to stay below {wanted:.2%}:", "{:.1f} proposed, {:.1f} at random".format(*needed))
+    curves = np.array([[errors(seed, proposed) for seed in range(orders)] for proposed in (True, False)])
+    for column, name, levels in (0, "Worst", (1e-2, 5e-3)), (1, "Mean on the unsampled runs", (1e-3, 5e-4)):
+        for level in levels:
+            needed = np.where(curves[..., column] > level, np.arange(4, len(runs) + 2), 3).max(axis=2)
+            row(f"{name} stays below {level:.2%}", *needed.mean(axis=1).round(1))
 
 
 def two_regimes(runs: list[cv.Run], unseen: list[cv.Run]) -> None:
@@ -91,10 +92,8 @@ def two_regimes(runs: list[cv.Run], unseen: list[cv.Run]) -> None:
     for choices in {"clusters": 2}, {"ranks": (90, 40, 25)}:
         with TemporaryDirectory() as scratch:
             (model := cv.fit(study, **choices)).save(path := Path(scratch, "model.h5"))
-            errors = worst_errors(model, unseen)
-            print(
-                f"{choices}: {path.stat().st_size / 1e6:.2f} MB, worst {errors.max():.4%}, median {np.median(errors):.4%}"
-            )
+            errors, size = worst_errors(model, unseen), path.stat().st_size / 1e6
+            row(choices, f"{size:.2f} MB", f"worst {errors.max():.3%}", f"median {np.median(errors):.3%}")
 
 
 if __name__ == "__main__":
