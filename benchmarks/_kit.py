@@ -47,7 +47,7 @@ def cost(job: Callable[[], Any], repeats: int = 3) -> Cost:
 
 
 def command(*words: object, cap: int | None = None) -> Cost:
-    """Of a whole `capsule-viewer` process, which gives what it printed. `cap` limits its address space, in bytes."""
+    """Of a whole process, with what it printed. `cap` limits its address space, in bytes."""
     script = (
         "import sys; from capsule_viewer.cli.main import main; status = main();"
         "print(open('/proc/self/status').read(), file=sys.stderr); sys.exit(status)"

@@ -25,6 +25,5 @@ row("`fit`", command("fit", packed, "-o", model, cap=CAP))
 row("`validate`", validated := command("validate", packed, "--json", cap=CAP))
 row("`compare`, which browses every run", command("compare", packed, model, cap=CAP))
 in_memory = cv.validate(cv.Study(list(cv.load(packed)), cv.Channel(1))).errors
-print(
-    f"Errors differ from those in memory by {np.abs(json.loads(validated.result)['errors'] - in_memory).max():.0e}"
-)
+difference = np.abs(json.loads(validated.result)["errors"] - in_memory).max()
+print(f"Errors differ from those in memory by {difference:.0e}")
