@@ -35,7 +35,8 @@ def draw_information(figure: "Figure", cluster: Cluster, own: Array) -> dict[str
             tails += dropped if dropped > ROUNDING * norm**2 else 0
             left = columns[f"1 − RIC, {form} ({name})"] = tails[1:] / tails[0]
             ranks = np.flatnonzero(left[: int(last)] > ROUNDING**power) + 1
-            style = {"markevery": ranks == rank, "marker": "o"} if rank else {"color": ink(), "ls": "--"}
+            style = {"markevery": (ranks == rank) | (len(ranks) == 1), "marker": "o"}
+            style |= {} if rank else {"color": ink(), "ls": "--", "markersize": 2}
             axes.plot(ranks, left[ranks - 1], label=name if power == 1 else None, **style)
         title = "Of the singular values" + (", squared (energy)" if power == 2 else "")
         _rank_axes(axes, title, "Rank", "1 − RIC")
@@ -64,7 +65,10 @@ def draw_parameter_modes(figure: "Figure", cluster: Cluster, space: ParameterSpa
 
 
 def draw_time_modes(figure: "Figure", cluster: Cluster) -> dict[str, Array]:
+    """Times at which some run has been extended by its dynamics are tinted."""
     axes, spectrum = figure.subplots(1, 2, width_ratios=(3, 2))
+    if (extended := cluster.times[np.isnan(cluster.truncation_errors).any(axis=0)]).size:
+        axes.axvspan(extended[0], extended[-1], color=muted(), alpha=0.12, linewidth=0)
     modes = {f"ω{n}": mode for n, mode in zip(SUBSCRIPTS, cluster.hosvd.factors[2].T, strict=False)}
     axes.axhline(0, color=muted(), linewidth=0.4)
     for (name, mode), dashes in zip(modes.items(), ("-", "--", "-.", ":"), strict=False):

@@ -30,7 +30,7 @@ def draw_sections(
     panels = figure.subplots(1, len(frames), sharey=True, squeeze=False)[0]
     columns: dict[str, Array] = {}
     for axes, frame, (fom, rom), box in zip(panels, frames, cuts, corners, strict=True):
-        dots, time = spaced(fom[:, 0], width / DOTS_ACROSS), numeral(pair.times[frame], 4)
+        dots, time = spaced(fom[:, 0], width / DOTS_ACROSS), numeral(pair.times[frame], 7)
         line = np.pad(rom, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
         drawn = axes.plot(*dots.T, "C0o", ms=2.6, label="FOM", zorder=3)
         drawn += axes.plot(*line.T, "C1-", solid_capstyle="round", label="ROM")

@@ -58,6 +58,7 @@ def draw_spatial_modes(figure: "Figure", found: Appraisal) -> dict[str, Array]:
             display = Display("fom", mode=Mode(mode @ turn), amplitude=amplitude, camera=Camera(zoom=0.9))
             pixels = sheet(Moment(subject, display, 0))
             axes.imshow(pixels[round(HEADER * output.em) : -round(FOOTER * output.em)], interpolation="none")
+            axes.set(xmargin=0, ymargin=0, adjustable="datalim", autoscale_on=True)  # else titles are cut off
             axes.set_title(f"Spatial mode φ{number}", loc="center")
             axes.set_axis_off()
             columns |= {f"φ{number} {axis}": values for axis, values in zip("xyz", mode.T, strict=True)}

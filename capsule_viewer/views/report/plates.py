@@ -77,6 +77,8 @@ def _spatial_modes(found: Appraisal, _: Units) -> Plate:
 
 def _information(found: Appraisal, _: Units) -> Plate:
     _check_motion(found)
+    if len(found.study) == 1 and found.own_singular_values[1] < 1e-12 * found.own_singular_values[0]:
+        raise InputError("One mode holds all of the motion, so no rank leaves anything out.")
     caption = "The share that a rank leaves out. A capsule's travel dwarfs its deformation, so RIC flatters."
     if len(found.cluster.members) > 1:
         caption += (
@@ -149,7 +151,10 @@ def _parameter_spectrum(found: Appraisal, _: Units) -> Plate:
 def _time_modes(found: Appraisal, _: Units) -> Plate:
     _check_motion(found)
     draw = partial(hosvd_plots.draw_time_modes, cluster=found.cluster)
-    return Plate(draw, PAGE, "The first modes, which start from zero, and the singular values.")
+    caption = "The first modes, which start from zero, and the singular values."
+    if np.isnan(found.cluster.truncation_errors).any():
+        caption += " Where it is tinted, some runs have ended, and are extended by their own dynamics."
+    return Plate(draw, PAGE, caption)
 
 
 def _error_maps(found: Appraisal, _: Units) -> Plate:
