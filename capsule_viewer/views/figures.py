@@ -100,6 +100,7 @@ def save_figure_as(
     """One plot in several formats, drawn and laid out once."""
     with _figure(size, positive_number("dpi", dpi), theme_named(theme)) as figure:
         columns = draw(figure)
+        _use_plain_ticks(figure)
         for target in targets:
             if target.suffix.lower() == ".csv":
                 rows = zip_longest(*(np.ravel(values).tolist() for values in columns.values()), fillvalue="")
@@ -118,11 +119,22 @@ def drawn(draw: Draw, size: tuple[int, int], em: float, theme: Theme, transparen
     with _figure(((size[0] + 0.01) / dpi, (size[1] + 0.01) / dpi), dpi, theme) as figure:
         canvas = FigureCanvasAgg(figure)
         draw(figure)
+        _use_plain_ticks(figure)
         for patch in (figure.patch, *(axes.patch for axes in figure.axes)) if transparent else ():
             patch.set_alpha(0)
         canvas.draw()
         frames = (Frame(a.bbox.frozen(), a.transData.frozen(), a.get_gid() == TIME) for a in figure.axes)
         return Drawing(np.array(canvas.buffer_rgba()), tuple(frames))
+
+
+def _use_plain_ticks(figure: "Figure") -> None:
+    """Mathematical text is slow, and only an axis with a power of ten needs it."""
+    from matplotlib.ticker import ScalarFormatter
+
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        formatter = axis.get_major_formatter()
+        if isinstance(formatter, ScalarFormatter) and 1e-3 < np.abs(axis.get_view_interval()).max() < 1e5:
+            formatter.set_useMathText(False)
 
 
 @contextmanager
