@@ -23,8 +23,8 @@ from capsule_viewer.paraview import analysing, comparing, fitting, readers
 from capsule_viewer.paraview.properties import (
     Property,
     attached,
-    button,
     choice,
+    command,
     parameters,
     path,
     selection,
@@ -62,7 +62,7 @@ def proxy(
     return register
 
 
-FILE = [time_steps(), button("Reload", "Read the files again.", panel_visibility="never")]
+FILE = [time_steps(), command("Reload", "Read the files again.")]
 INPUT = surface_input("Input", 0, "A surface that moves in time, from any reader or filter.")
 LENGTH = value(
     "Length", 0.0, "ℓ, which errors are divided by. 0: the channel's half-width, else the mean rest radius."
@@ -160,8 +160,12 @@ class CapsuleStudyFolderReader(readers.StudyReader):
     *RANKS,
     value("EndTime", 0.0, "The last time. Past the input's, the model forecasts. 0: the input's last."),
     *FIELDS,
-    path("ModelFile", "Where Save Model writes, ending in .h5.").hinted("AcceptAnyFile"),
-    button("SaveModel", "Write the model to Model File. Apply any changes first."),
+    path("ModelFile", "Where to save the model after each fit, ending in .h5. Empty: nowhere.").hinted(
+        "AcceptAnyFile"
+    ),
+    value("ReplaceModelFile", False, "Save even over a model that this filter did not write.").shown_if(
+        "ModelFile", "", inverse=True
+    ),
 )
 class CapsuleROM(fitting.Rom):
     """Fit a reduced model to a run or to a whole study, and play or forecast it."""

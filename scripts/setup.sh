@@ -6,7 +6,7 @@ SYSTEM_LIBRARIES=(
     libosmesa6 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
     libxcb-xinerama0 libxkbcommon-x11-0
 )
-PARAVIEW_PACKAGES=(paraview python3-h5py python3-paraview python3-scipy)
+PARAVIEW_PACKAGES=(iproute2 paraview python3-h5py python3-paraview python3-scipy)
 
 # Debian and Ubuntu only. Desktops of other systems have these libraries already.
 install_system_packages() {

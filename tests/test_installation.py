@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import paraviews
 import pytest
 from conftest import ROOT
 from PIL import Image
@@ -34,3 +35,11 @@ def test_the_main_job_with_no_display(source, tmp_path):
     assert str(tmp_path / "comparison.png") in outcome.stdout
     assert outcome.stderr == "There is no display, so the window cannot open.\n"
     assert Image.open(tmp_path / "comparison.png").size == (1600, 900)
+    if source is wheel:
+        run(site / "bin" / "capsule-viewer", "paraview-plugin", "-o", "plugin", **away)
+        site.rename(tmp_path / "gone")
+        script = "from paraview.simple import *; LoadPlugin('plugin/CapsuleViewerPlugin.py', ns=globals()); "
+        script += "print(len(CapsuleStudyReader(FileName='sample').TimestepValues))"
+        assert paraviews.run(paraviews.program("pvpython"), "-c", script, cwd=tmp_path).stdout.split() == [
+            "251"
+        ]

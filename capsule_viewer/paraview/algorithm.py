@@ -55,6 +55,8 @@ class Algorithm(VTKPythonAlgorithmBase):
                 self._remembered[name] = key, work()
             except REFUSALS as refusal:
                 self._remembered[name] = key, refusal
+            finally:
+                self.SetProgressText(None)
         if isinstance(result := self._remembered[name][1], REFUSALS):
             raise result.with_traceback(None)
         return result

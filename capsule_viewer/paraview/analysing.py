@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from capsule_viewer.membrane.measures import Measures, measure
 from capsule_viewer.paraview.algorithm import frame_at
-from capsule_viewer.paraview.datasets import add_arrays, add_notes, to_table
+from capsule_viewer.paraview.datasets import TIME, add_arrays, add_notes, to_table
 from capsule_viewer.paraview.filter import Filter
 from capsule_viewer.paraview.run_algorithm import FieldAlgorithm
 
@@ -33,7 +33,7 @@ class Measuring(Filter, FieldAlgorithm):
             surface.GetFieldData(),
             {name: measures.at(name, frame) for name in (*measures, *measures.overall)},
         )
-        table = to_table({"time": measures.times, **measures})
+        table = to_table({TIME: measures.times, **measures})
         add_arrays(table.GetFieldData(), measures.overall)
         for output in (surface, table):
             add_notes(output, measures.notes)
@@ -55,7 +55,7 @@ class DynamicModes(Filter):
         if chosen.get("method", "switching") != "switching":  # the panel then hides the switches' prior
             chosen = {name: chosen[name] for name in chosen.keys() & {"method", "rank"}}
         analysis = self.remembered("analysis", (recording, chosen), analysed)
-        result, surface, columns = analysis.result, recording.surface(time), {"time": analysis.times}
+        result, surface, columns = analysis.result, recording.surface(time), {TIME: analysis.times}
         for number, mode in enumerate(result.distinct, 1):
             shape, name = analysis.shape(mode), f"mode_{number:02d}"
             add_arrays(surface.GetPointData(), {f"{name}_real": shape.real, f"{name}_imaginary": shape.imag})

@@ -10,7 +10,7 @@ from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.surface import distance_to_surface
 from capsule_viewer.membrane.timing import slack
 from capsule_viewer.paraview.algorithm import frame_at
-from capsule_viewer.paraview.datasets import add_arrays, add_notes, to_table
+from capsule_viewer.paraview.datasets import TIME, add_arrays, add_notes, to_table
 from capsule_viewer.paraview.filter import Filter
 from capsule_viewer.paraview.predicting import Predicting
 from capsule_viewer.paraview.recording import Recording
@@ -42,7 +42,7 @@ class ShapeError(Filter):
         surface = pair[0].surface(comparison.times[frame])
         add_arrays(surface.GetPointData(), _pointwise(comparison, frame))
         errors = {name: getattr(comparison, name) for name in ERRORS}
-        table = to_table({"time": comparison.times, **errors})
+        table = to_table({TIME: comparison.times, **errors})
         add_arrays(surface.GetFieldData(), {name: values[frame] for name, values in errors.items()})
         for output in (surface, table):
             add_arrays(output.GetFieldData(), {"length": comparison.length})

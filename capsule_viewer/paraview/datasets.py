@@ -14,6 +14,7 @@ from capsule_viewer.membrane.channel import AXES, Channel
 from capsule_viewer.membrane.surface import to_surface
 
 MOST_RINGS = 200
+TIME = "Time"  # a chart puts the column of this name along x, and does not draw it
 
 
 def add_arrays(holder: Any, arrays: Mapping[str, ArrayLike]) -> None:

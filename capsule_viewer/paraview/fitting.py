@@ -1,5 +1,6 @@
 """The filters that fit a model: the ROM, and its modes."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -66,14 +67,31 @@ class Rom(Fitting, Predicting):
     recording = Predicting.recording
     second_output = "vtkPolyData"
 
-    def SaveModel(self) -> None:
-        with self.reporting():
-            if not (path := self.values.get("ModelFile")):
-                raise InputError(
-                    "Model File is empty. Give a name that ends in .h5, apply it, and save again."
+    def __init__(self) -> None:
+        super().__init__()
+        self._written: set[str] = set()
+
+    def outputs(self, time: float) -> tuple[Any, Any]:
+        model, path, replace = self.model(), self.values.get("ModelFile"), self.values.get("ReplaceModelFile")
+        if path:
+            with self.reporting():
+                self.remembered(
+                    "file", (model, path, replace), lambda: self._save(model, path, bool(replace))
                 )
-            self.UpdateInformation()
-            self.model().save(path)
+        return super().outputs(time)
+
+    def _save(self, model: Model, path: str, replace: bool) -> None:
+        """Opening a saved state comes here too, and must not undo a later fit to the same name."""
+        from capsule_viewer.io.hdf5 import kind_of
+        from capsule_viewer.io.model_file import load_model
+
+        if replace or path in self._written or kind_of(Path(path).expanduser()) != "model":
+            model.save(path)
+        elif not _alike(load_model(path), model):
+            raise InputError(
+                f"{path} holds another model, so it is kept. Choose another name, or tick Replace Model File."
+            )
+        self._written.add(path)
 
     def offered(self) -> tuple[dict[str, tuple[float, float]], Parameters]:
         if not isinstance(reader := self.own_producer(), StudyReader):
@@ -103,8 +121,20 @@ class Modes(Fitting):
         return surface, self.remembered("table", model, lambda: _spectra(model))
 
 
+def _alike(one: Model, other: Model) -> bool:
+    spectra = [np.concatenate(each.singular_values) for each in (one, other)]
+    if (one.settings, one.ranks, one.length, len(spectra[0])) != (
+        other.settings,
+        other.ranks,
+        other.length,
+        len(spectra[1]),
+    ):
+        return False
+    return bool(np.abs(spectra[0] - spectra[1]).max() <= 1e-9 * spectra[0].max())
+
+
 def _spectra(model: Model) -> Any:
-    """The shorter spectra end in NaN."""
+    """A row for each mode. The shorter spectra end in NaN."""
     spatial, parameter, time = model.singular_values
     columns = {
         "singular_value": spatial,
@@ -114,4 +144,4 @@ def _spectra(model: Model) -> Any:
     }
     rows = max(map(len, columns.values()))
     padded = {name: np.append(each, np.full(rows - len(each), np.nan)) for name, each in columns.items()}
-    return to_table({"mode": np.arange(1, rows + 1), **padded})
+    return to_table(padded)

@@ -84,8 +84,8 @@ def path(name: str, tooltip: str) -> Property:
     return made
 
 
-def button(name: str, tooltip: str, **attributes: str) -> Property:
-    return _documented("Property", name, tooltip, command=name, panel_widget="command_button", **attributes)
+def command(name: str, tooltip: str) -> Property:
+    return _documented("Property", name, tooltip, command=name, panel_visibility="never")
 
 
 def surface_input(name: str, port: int, tooltip: str) -> Property:
