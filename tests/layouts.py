@@ -270,6 +270,37 @@ def matlab_columns_by_axis(folder):
 
 
 @layout
+def matlab_short_names(folder):
+    scipy.io.savemat(folder / "run1.mat", {"P": X.transpose(1, 2, 0), "T": TRIANGLES + 1, "t": TIMES})
+    return TIMES
+
+
+@layout
+def xdmf_mixed(folder):
+    for n, points in enumerate(X):
+        meshio.write_points_cells(
+            folder / f"s{n}.xdmf", points, [("line", [[0, 1]]), ("triangle", TRIANGLES)]
+        )
+    return COUNTS
+
+
+@layout
+def positions_as_an_array(folder):
+    for time, points in zip(TIMES, X, strict=True):
+        (mesh := surface(X[0]))["current"] = points
+        mesh.save(folder / f"x{time:.3f}.vtp")
+    return TIMES
+
+
+@layout
+def two_formats(folder):
+    for n, points in enumerate(X):
+        for suffix in (".stl", ".vtk"):
+            surface(points).save(folder / f"s{n}{suffix}")
+    return COUNTS
+
+
+@layout
 def matlab_cells(folder):
     cells = np.empty(len(X), object)
     cells[:] = list(X)

@@ -57,6 +57,7 @@ def test_parameters_in_folder_names(tmp_path, pattern, names, spelling):
         (["Ca0.1", "Ca0.3_v2"], [{"Ca": 0.1}, {"Ca": 0.3}]),
         (["Ca0.3_v2"], [{"Ca": 0.3}]),
         (["Ca0.1", "ca0.2 (copy)", "CA0.3_restart2"], [{"Ca": 0.1}, {"Ca": 0.2}, {"Ca": 0.3}]),
+        (["Ca_0_05", "Ca_1_5"], [{"Ca": 0.05}, {"Ca": 1.5}]),
         (["Re10", "Re2"], [{"Re": 2}, {"Re": 10}]),
         (["angle-30", "angle0", "angle30"], [{"angle": -30}, {"angle": 0}, {"angle": 30}]),
         (["run1_Ca0.2", "run2_Ca0.1"], [{"Ca": 0.1}, {"Ca": 0.2}]),
@@ -187,6 +188,17 @@ def test_times_from_names_are_in_numeric_order_and_need_not_start_at_0(tmp_path)
     assert_is(run)
 
 
+def test_a_file_of_times_in_any_case(tmp_path):
+    (write(tmp_path) / "Times.CSV").write_text("Step;Time (s)\n0;0,5\n1;0,75\n2;2\n")
+    assert cv.load(tmp_path)[0].times.tolist() == [0.5, 0.75, 2]
+
+
+def test_two_files_of_one_number_are_refused(tmp_path):
+    shutil.copy(write(tmp_path) / "shape_1.vtp", tmp_path / "shape_001.vtp")
+    with pytest.raises(cv.InputError, match=r"shape_001\.vtp and shape_1\.vtp have one number"):
+        cv.load(tmp_path)
+
+
 def test_after_a_restart_the_later_snapshots_count(tmp_path):
     write(tmp_path, "a{}.vtp", range(8), [*X[:5], *X[5:8] + 1])
     write(tmp_path, "b{}.vtp", range(5, 12), X[5:])
@@ -240,6 +252,12 @@ def test_a_wall_beside_the_snapshots_is_the_channel(tmp_path, wall, expected):
     study = cv.load(tmp_path)
     assert (len(study), study.channel.label) == (1, expected)
     assert cv.load(tmp_path, wall="none").channel is None
+
+
+def test_a_wall_in_other_units_is_refused(tmp_path):
+    pv.Cylinder(radius=1e-3, height=0.03, capping=False).triangulate().save(write(tmp_path) / "tube.stl")
+    with pytest.raises(cv.InputError, match=r"radius 0\.001.*--wall none"):
+        cv.load(tmp_path)
 
 
 def test_a_capsule_wider_than_its_channel_is_refused(study_folder, command, tmp_path):

@@ -3,6 +3,7 @@
 import itertools
 import pickle
 
+import h5py
 import layouts
 import numpy as np
 import pytest
@@ -90,6 +91,25 @@ def test_a_displacement_that_could_be_either_array_is_asked_about(tmp_path):
     with pytest.raises(cv.InputError, match="which of a, b moves them"):
         cv.load(tmp_path)
     assert_is(cv.load(tmp_path, displacement="a")[0])
+
+
+def test_an_array_is_no_displacement_just_for_being_the_only_one(tmp_path):
+    for n, points in enumerate(X):
+        (mesh := surface(X[0]))["B"] = 1 + points
+        mesh.save(tmp_path / f"s{n}.vtp")
+    with pytest.raises(cv.InputError, match="--displacement"):
+        cv.load(tmp_path)
+
+
+def test_a_remeshed_trajectory_of_ragged_arrays(tmp_path):
+    meshes = [surface(X[0]), surface(X[1]), surface(X[2]).subdivide(1)]
+    with h5py.File(tmp_path / "traj.nc", "w") as file:
+        points = file.create_dataset("coordinates", (3,), h5py.vlen_dtype(float))
+        faces = file.create_dataset("topology", (3,), h5py.vlen_dtype("u4"))
+        for n, mesh in enumerate(meshes):
+            points[n], faces[n] = np.ravel(mesh.points), mesh.regular_faces.ravel()
+    (run,) = cv.load(tmp_path)
+    np.testing.assert_array_equal(run.mesh_at(2)[0], meshes[2].points)
 
 
 def test_the_solver_s_arrays_follow_their_vertices_and_triangles(tmp_path):

@@ -78,7 +78,7 @@ def _parser(chosen: str) -> Parser:
         prog="capsule-viewer",
         usage="%(prog)s [STUDY or MODEL]\n       %(prog)s COMMAND ...",
         description="Reduced models of capsule simulations. With no command, opens the window.",
-        epilog="A STUDY is a folder of runs, a run's .pvd file, a packed .h5 file, or the word `sample`.",
+        epilog="A STUDY is a solver's folder or file, a .json or .h5 study file, or the word `sample`.",
     )
     parser.add_argument("--version", action="version", version=f"capsule-viewer {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", prog=parser.prog)

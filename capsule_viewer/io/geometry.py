@@ -4,7 +4,7 @@ from pathlib import Path
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.channel import Channel
-from capsule_viewer.membrane.siting import channel_of, sited
+from capsule_viewer.membrane.siting import channel_of, checked_room, sited
 from capsule_viewer.membrane.study import Study
 
 
@@ -21,10 +21,13 @@ def channel_from(path: Path) -> Channel:
     return channel
 
 
-def placed(study: Study, channel: Channel | None, length: float | None) -> Study:
-    """The study in a channel, which is checked against its largest capsule."""
-    if not channel:
+def placed(study: Study, walls: Channel | None, channel: Channel | None, length: float | None) -> Study:
+    """The study in the user's `channel`, else between `walls`. Either must hold its largest capsule."""
+    if not (chosen := channel or walls):
         return study.with_geometry(None, length)
     largest = max(study.sources, key=lambda source: source.rest_radius)
-    channel, notes = sited(channel, largest.glance(), largest.name)
-    return study.with_geometry(channel, length).with_notes(*notes)
+    snapshots = largest.glance()
+    chosen, notes = sited(chosen, snapshots) if channel else (chosen, [])
+    return study.with_geometry(chosen, length).with_notes(
+        *notes, *checked_room(chosen, snapshots[0], largest.name)
+    )

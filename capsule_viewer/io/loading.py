@@ -116,9 +116,8 @@ def _adjusted(study: Study, name: str, choices: Choices) -> Study:
     out = left_out_among([source.name for source in study.sources], choices.leave_out)
     kept = [source for source in study.sources if source.name not in out]
     study = Study(kept, study.channel, study.given_length, study.notes, study.length_origin) if out else study
-    if choices.wall and choices.wall != NONE:
-        study = study.with_geometry(channel_from(Path(choices.wall).expanduser()), None)
-    return placed(study, choices.channel, choices.length)
+    walls = channel_from(Path(choices.wall).expanduser()) if choices.wall and choices.wall != NONE else None
+    return placed(study, walls, choices.channel, choices.length)
 
 
 @contextmanager

@@ -49,6 +49,7 @@ class RunReader:
     forecast_after: float = np.inf
     way_out: str = ""  # added to a refusal
     template: Template | None = None
+    absolute: bool = False  # the `displacement` array holds positions
 
     @property
     def times(self) -> Array:
@@ -116,7 +117,8 @@ class RunReader:
                     raise InputError(
                         f"{frame.name} lacks the array {self.displacement!r}. Write it in every snapshot."
                     )
-                raw = replace(raw, points=raw.points + np.pad(moves, ((0, 0), (0, 3 - moves.shape[1]))))
+                origins = 0 * raw.points if self.absolute else raw.points
+                raw = replace(raw, points=origins + np.pad(moves, ((0, 0), (0, 3 - moves.shape[1]))))
         if not np.abs(raw.points).max(initial=0) < LARGEST:
             vertex = np.argwhere(~(np.abs(raw.points) < LARGEST))[0, 0]
             raise self._wrecked(self.frames.index(frame), f"has NaN or infinity at vertex {vertex}")

@@ -40,30 +40,39 @@ def channel_of(vertices: Array, triangles: Indices) -> Channel | None:
     return replace(box, wall=Wall(vertices, triangles))
 
 
-def sited(channel: Channel, snapshots: list[Array], name: str) -> tuple[Channel, list[str]]:
+def sited(channel: Channel, snapshots: list[Array]) -> tuple[Channel, list[str]]:
     """The channel, turned and moved to hold the capsule if it was left along x at the origin; and notes."""
     rest, notes = snapshots[0], []
     travel = np.ptp([centroids(each) for each in snapshots], axis=0)
     if channel.axis == "x" and not channel.wall and travel[1:].max() > max(2 * travel[0], channel.half_width):
         channel = replace(channel, axis=AXES[travel.argmax()])
         notes.append(f"The capsule travels along {channel.axis}, so the channel is laid that way.")
-    room = np.array([channel.half_width, channel.half_height or channel.half_width])
-    reach = np.ptp(channel.local(rest)[:, 1:], axis=0) / 2
+    if _sticks_out(channel, rest) and not (channel.wall or any(channel.centre)):
+        channel = replace(channel, centre=tuple(centroids(rest)))
+        notes.append("The capsule starts off the origin, so the channel is centred on it (--channel-centre).")
+    return channel, notes
+
+
+def checked_room(channel: Channel, rest: Array, name: str) -> list[str]:
+    """Refuse a capsule that is wider than the channel, and note a doubtful one."""
+    room, reach = _room(channel), np.ptp(channel.local(rest)[:, 1:], axis=0) / 2
     if (reach > OVERLAP * room).any():
         raise InputError(
             f"{name} reaches {reach.max():.3g} from its middle, but the channel is {channel.label}. "
             "Give the channel in the units of the files, and along the flow (--channel-axis)."
         )
-    if (np.abs(channel.local(rest)[:, 1:]) > OVERLAP * room).any():
-        if channel.wall or any(channel.centre):
-            notes.append(f"{name} starts outside the channel. Check the channel's centre.")
-        else:
-            channel = replace(channel, centre=tuple(centroids(rest)))
-            notes.append(
-                "The capsule starts off the origin, so the channel is centred on it (--channel-centre)."
-            )
+    if _sticks_out(channel, rest):
+        return [f"{name} starts outside the channel. Check the channel's centre."]
     if (FAR_WALLS * reach < room).all():
-        notes.append(
+        return [
             f"The channel is {room.min() / reach.max():.3g} times as wide as the capsule. Check its units."
-        )
-    return channel, notes
+        ]
+    return []
+
+
+def _room(channel: Channel) -> Array:
+    return np.array([channel.half_width, channel.half_height or channel.half_width])
+
+
+def _sticks_out(channel: Channel, vertices: Array) -> bool:
+    return bool((np.abs(channel.local(vertices)[:, 1:]) > OVERLAP * _room(channel)).any())

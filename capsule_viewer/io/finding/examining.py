@@ -72,8 +72,9 @@ class Examiner:
         still = len(line.frames) > 1 and np.array_equal(first.points, last.points)
         middle = line.frames[len(line.frames) // 2]
         still = still and np.array_equal(first.points, reader.mesh(middle, opened).points)
-        displacement = _displacement(line, first, choices.displacement, still)
-        reader = replace(reader, displacement=displacement, forecast_after=labels.forecast_in(first.labels))
+        displacement, absolute = _displacement(line, first, choices.displacement, still)
+        reader = replace(reader, displacement=displacement, absolute=absolute)
+        reader = replace(reader, forecast_after=labels.forecast_in(first.labels))
         rest = reader.mesh(start, opened) if displacement else first
         recipe = reader.chosen(whole := reader.recipe(rest, start), start)
         if whole.cells > 1:
@@ -129,29 +130,28 @@ def _last_mesh(line: Timeline, reader: RunReader, opened: Opener, first: RawMesh
     return reader.mesh(line.frames[-1], opened)
 
 
-def _displacement(line: Timeline, first: RawMesh, chosen: str | None, still: bool) -> str | None:
+def _displacement(line: Timeline, first: RawMesh, chosen: str | None, still: bool) -> tuple[str | None, bool]:
+    """The array that moves the points, if any, and whether it holds their positions instead."""
     if chosen == NONE or not (chosen or still):
-        return None
-    with blaming(line.frames[0].name):
+        return None, False
+    with blaming(name := line.frames[0].name):
         arrays = with_vectors(first.point_data)
-        vectors = [name for name in arrays if arrays[name].shape[1:] in ((2,), (3,))]
-    name, listed = line.frames[0].name, ", ".join(vectors) or "none"
+        vectors = {key: values for key, values in arrays.items() if values.shape[1:] in ((2,), (3,))}
+    slack, listed = 1e-5 * np.abs(first.points).max(), ", ".join(vectors) or "none"
+    places = [k for k, v in vectors.items() if v.shape[1] == 3 and np.allclose(v, first.points, 0, slack)]
     if chosen and chosen not in vectors:
         raise InputError(f"{name} has no vectors {chosen!r} to be its displacement. Its vectors: {listed}.")
     if chosen:
-        return chosen
+        return chosen, chosen in places
     possible = [each for each in vectors if not roles.NO_POSITION.search(each) or each == "f"]
-    possible = [each for each in possible if roles.DISPLACEMENT.search(each)] or possible
-    if len(possible) > 1:
+    named = [each for each in possible if roles.DISPLACEMENT.search(each)]
+    likely = named or [each for each in possible if each in places or not vectors[each].any()]
+    if len(likely) == 1:
+        line.notes.append(f"The points are fixed, and the array {likely[0]} moves them (--displacement).")
+        return likely[0], likely[0] in places
+    if possible:
         raise InputError(
             f"The points of {name} never move. Say which of {listed} moves them: --displacement NAME."
         )
-    if possible:
-        line.notes.append(
-            f"The points are fixed, so the array {possible[0]} is added to them (--displacement)."
-        )
-        return possible[0]
-    line.notes.append(
-        "The points never move, and no array seems to be their displacement (--displacement names one)."
-    )
-    return None
+    line.notes.append("The points never move, and no array seems to move them (--displacement names one).")
+    return None, False

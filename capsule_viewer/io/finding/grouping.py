@@ -56,9 +56,8 @@ class Slot(NamedTuple):
 
     @property
     def is_parameter(self) -> bool:
-        marked = (
-            self.word in words.PARAMETERS or "=" in self.joint or (0 < len(self.word) < 3 and not self.whole)
-        )
+        symbol = 0 < len(self.word) < 3 and not self.whole and min(self.values) > 0  # a time starts at 0
+        marked = self.word in words.PARAMETERS or "=" in self.joint or symbol
         return marked and self.word not in words.TIMES | words.STEPS
 
 

@@ -28,8 +28,7 @@ def labelled(
     neighbours = Counter(run.series.folder for run in runs)
     keys = [_key(run, root, neighbours[run.series.folder] > 1) for run in runs]
     several = len({run.series.first for run in runs}) > 1
-    named, rare = parameters_in([_spelling(run, root, several) for run in runs])
-    notes = [f"Few names have a number after {word}, so it is not taken as a parameter." for word in rare]
+    named, notes = parameters_in([_spelling(run, root, several) for run in runs])
     found = [
         labels.parameters_in(r.labels) if labels.is_ours(r.labels) else n | r.parameters
         for r, n in zip(runs, named, strict=True)

@@ -13,6 +13,7 @@ PAIR = re.compile(
     r"([^\W\d_][^\W\d]*?)(?:[ _]*(=) *|[ _/]*)(-?(?:\d+(?:[.,p]\d+)?|\.\d+)(?:[eE][-+]?\d+)?)"
     r"(?:[mµμun]m|[mµμu]?s|Pa|pct|%)?(?=[\W_]|$|[^\W\d]+=?-?\d)"
 )
+POINT_AS_UNDERSCORE = re.compile(r"([^\W\d_]+[_=]?)0_\d")  # Ca_0_05
 NO_NAMES = words.COUNTERS | words.FILLERS | words.CELLS | words.STEPS | words.BLOCKS
 
 
@@ -40,7 +41,9 @@ def pairs_in(text: str) -> list[Pair]:
 
 
 def parameters_in(names: Sequence[str]) -> tuple[list[Parameters], list[str]]:
-    """From each run's name, such as Ca0.1_a0.9, Ca=0.1/a=0.9 or ca_0p1; and the words that few names have."""
+    """From each run's name, such as Ca0.1_a0.9, Ca=0.1/a=0.9 or ca_0p1; and notes."""
+    for word in {word for name in names for word in POINT_AS_UNDERSCORE.findall(name)}:
+        names = [re.sub(rf"({word}\d+)_(?=\d)", r"\1.", name) for name in names]
     found = [{pair.name.lower(): pair for pair in pairs_in(name)} for name in names]
     counts = Counter(key for pairs in found for key in pairs)
     spelling, signs = {}, {}
@@ -59,4 +62,10 @@ def parameters_in(names: Sequence[str]) -> tuple[list[Parameters], list[str]]:
         }
         for pairs in found
     ]
-    return list(map(Parameters, values)), [key for key, count in counts.items() if 2 * count <= len(names)]
+    rare = [key for key, count in counts.items() if 2 * count <= len(names)]
+    notes = [f"Few names have a number after {word}, so it is not taken as a parameter." for word in rare]
+    padded = (pairs[key] for pairs in found for key in spelling if key in pairs)
+    for pair in [pair for pair in padded if re.fullmatch(r"0\d+", pair.text)][:1]:
+        reading = f"{pair.name}{pair.text} is read as {pair.name} = {int(pair.text)}"
+        notes.append(f"{reading} (--parameter-table gives other values).")
+    return list(map(Parameters, values)), notes

@@ -15,7 +15,7 @@ from capsule_viewer.io.choices import Choices
 from capsule_viewer.io.finding.examining import Examiner, Finding
 from capsule_viewer.io.finding.grouping import Series, series_among, skeleton
 from capsule_viewer.io.formats import roles
-from capsule_viewer.io.formats.opening import INDEXES, first_mesh, is_mesh_format, open_file
+from capsule_viewer.io.formats.opening import INDEXES, MESHES, first_mesh, is_mesh_format, open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, NeedsMesh
 from capsule_viewer.io.hdf5 import SUFFIXES, kind_of
 from capsule_viewer.membrane.cleaning.raw import RawMesh
@@ -41,7 +41,8 @@ def select(
     everything = series_among(_unlisted(files, found), root)
     longest = max((len(each.frames) for each in everything if not roles.is_wall(each.label)), default=0)
     walls = [each for each in everything if _is_wall(each, everything, longest)]
-    everything = [each for each in everything if each not in walls]
+    found.strays = _other_formats(everything)
+    everything = [each for each in everything if each not in walls and each not in found.strays]
     examine = Examiner(choices).examine
     meshes_in = cache(lambda folder: _meshes_in(folder, beside))
 
@@ -72,6 +73,19 @@ def select(
     ]
     found.strays += [series for series in others if series.folder in settled and len(series.frames) > 1]
     return found
+
+
+def _other_formats(everything: list[Series]) -> list[Series]:
+    """Of s_*.vtp and s_*.stl, the second."""
+    order, alike = list(MESHES), defaultdict(list)
+    for series in everything:
+        if len(series.frames) > 1 and series.first.suffix.lower() in MESHES:
+            alike[series.folder, series.label.rpartition(".")[0]].append(series)
+
+    def rank(series: Series) -> tuple[int, int]:
+        return -len(series.frames), order.index(series.first.suffix.lower())
+
+    return [series for group in alike.values() for series in sorted(group, key=rank)[1:]]
 
 
 def _is_wall(series: Series, everything: list[Series], longest: int) -> bool:

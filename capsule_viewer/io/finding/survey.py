@@ -80,7 +80,7 @@ class Survey:
 
     def study(self) -> Study:
         if self.faulty and not (self.choices.skip_bad and self.kept):
-            more = f" {len(self.faulty) - 1} more runs are bad." * (len(self.faulty) > 1)
+            more = f" In all, {len(self.faulty)} runs are bad." * (len(self.faulty) > 1)
             offer = f" To go on with the other {len(self.kept)}, add --skip-bad." * bool(self.kept)
             raise InputError(f"{self.faulty[0].fault}{more}{offer}") from self.faulty[0].fault
         if not self.kept:
@@ -94,10 +94,15 @@ class Survey:
         channel = channels.pop() if len(channels) == 1 else None
         length = lengths.pop() if len(lengths) == 1 else None
         sources = [run.source for run in self.kept if run.source]
-        study = Study(
-            sources, self.walls or channel, length, [*self.losses, *self.notes], labels.LENGTH_ORIGIN
-        )
-        return placed(study, self.choices.channel, self.choices.length)
+        study = Study(sources, channel, length, [*self.losses, *self.notes], labels.LENGTH_ORIGIN)
+        try:
+            return placed(study, self.walls, self.choices.channel, self.choices.length)
+        except InputError as fault:
+            if self.choices.channel or self.choices.wall:
+                raise
+            raise InputError(
+                f"{fault} The channel is that of a wall's file, which --wall none ignores."
+            ) from fault
 
 
 def survey(path: Path, choices: Choices, progress: Progress = silent) -> Survey:

@@ -1,6 +1,7 @@
 """The frames of a series in order of time, from the files where they say it, else from their names."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,8 @@ import numpy as np
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import in_parallel
 from capsule_viewer.io.choices import Choices
-from capsule_viewer.io.finding.grouping import Series
+from capsule_viewer.io.finding.grouping import Series, natural
+from capsule_viewer.io.formats.arrangement import in_memory
 from capsule_viewer.io.formats.indexes import membrane_files
 from capsule_viewer.io.formats.opening import open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, Shot, blaming
@@ -21,9 +23,7 @@ from capsule_viewer.io.table import read_table
 from capsule_viewer.membrane.parameters import Parameters
 
 SAME_TIME = 1e-6  # of the mean step
-TIME_FILES = [
-    f"{stem}{suffix}" for stem in ("times", "time", "t") for suffix in (".npy", ".txt", ".csv", ".dat")
-]
+TIME_FILE = re.compile(r"(times?|t)\.(npy|txt|csv|tsv|dat|xlsx)", re.IGNORECASE)
 STEP_HINT = "--time-step gives the time from one number to the next"
 
 
@@ -45,6 +45,9 @@ class Timeline:
 
 def timelines(series: Series, first: list[Shot], hints: Hints, choices: Choices) -> Iterator[Timeline]:
     """One for each run in the series, whose first file holds the shots `first`."""
+    for one, other in (pair for parts in series.frames.values() for pair in pairwise(parts)):
+        if natural(one.name) == natural(other.name):
+            raise InputError(f"{one} and {other.name} have one number. Remove one, or choose with --files.")
     shots, cut = _shots(series, first, hints)
     only_lists = series.first.suffix.lower() in (".pvd", ".series")
     sweeps = defaultdict(list)
@@ -108,14 +111,10 @@ def _times(line: Timeline, stated: list[float | None], numbers: list[float], cho
     if len(times) == len(stated) and (len(set(times)) > 1 or len(times) == 1):
         line.notes += [f"The files' times are multiplied by {step:g}."] * (step != 1)
         return [step * time for time in times]
-    beside = next((file for name in TIME_FILES if (file := line.series.folder / name).is_file()), None)
-    if beside and len(numbers) > 1:
-        with blaming(beside):
-            table = None if beside.suffix == ".npy" else read_table(beside)
-            column = [found] if table and (found := table.find("t", "time")) is not None else None
-            times = (
-                table.numbers(column)[:, -1] if table else np.load(beside).astype(float).ravel()
-            ).tolist()
+    names = sorted(filter(TIME_FILE.fullmatch, os.listdir(line.series.folder)))  # noqa: PTH208
+    if names and len(numbers) > 1:
+        with blaming(beside := line.series.folder / names[0]):
+            times = _listed_times(beside)
         if len(times) != len(numbers) or not np.isfinite(times).all():
             raise InputError(
                 f"{beside} has {len(times)} times for {len(numbers)} snapshots. Give a number for each."
@@ -126,6 +125,16 @@ def _times(line: Timeline, stated: list[float | None], numbers: list[float], cho
         origin = "the numbers in the files' names" if len(line.series.frames) > 1 else "counted from 0"
         line.notes.append(f"The files hold no times, so the times are {origin} ({STEP_HINT}).")
     return [step * number for number in numbers]
+
+
+def _listed_times(path: Path) -> list[float]:
+    if path.suffix.lower() == ".npy":
+        return in_memory(np.load(path, mmap_mode="r")).astype(float).ravel().tolist()
+    table = read_table(path)
+    values = table.numbers(None if (named := table.find("t", "time", "times")) is None else [named])
+    if values.shape[1] > 2 or (values[:, :-1] % 1).any():  # a column of counts may come first
+        raise InputError(f"{path} has several columns. Name the one that holds the times `time`.")
+    return values[:, -1].tolist()
 
 
 def _check_present(line: Timeline, shots: list[Shot]) -> None:

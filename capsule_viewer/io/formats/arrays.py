@@ -16,7 +16,7 @@ from capsule_viewer.io.formats.arrangement import (
     in_memory,
     is_elements,
 )
-from capsule_viewer.io.formats.containers import Arrays, arrays_in
+from capsule_viewer.io.formats.containers import COUNTED, Arrays, arrays_in
 from capsule_viewer.io.formats.shot import TIME_NAME, Hints, NeedsMesh, Shot, check_count, single, time_in
 from capsule_viewer.membrane.cleaning.raw import Block, RawMesh
 from capsule_viewer.membrane.stored_fields import StoredFields
@@ -29,9 +29,7 @@ def read(path: Path, hints: Hints) -> list[Shot]:
 def shots_of(path: Path, arrays: Arrays, labels: dict[str, float], hints: Hints) -> list[Shot]:
     arrays = _with_points(arrays)
     given = {role: _given(path, arrays, name) for role, name in hints.arrays.items() if len(arrays) > 1}
-    times = arrays.pop(
-        given.get("times") or next((n for n in arrays if TIME_NAME.fullmatch(_leaf(n))), ""), None
-    )
+    times = arrays.pop(given.get("times") or _times_name(arrays), None)
     elements = arrays.pop(given.get("triangles") or _elements_name(arrays), None)
     if (
         not any(len(each) if isinstance(each, list) else each.size for each in arrays.values())
@@ -101,12 +99,18 @@ def _blocks(elements: Any, number: int) -> tuple[Block, ...]:
     return elements_in(in_memory(elements[number] if _is_series(elements) else elements))
 
 
+def _times_name(arrays: Arrays) -> str:
+    """T may as well be triangles or tensions."""
+    named = [name for name in arrays if TIME_NAME.fullmatch(_leaf(name))]
+    lists = [name for name in named if sum(size > 1 for size in getattr(arrays[name], "shape", ())) < 2]
+    return min(lists, key=lambda name: (name == COUNTED, _leaf(name) == "T"), default="")
+
+
 def _elements_name(arrays: Arrays) -> str:
     for name in sorted(arrays, key=lambda name: not roles.ELEMENTS.search(name)):
         array, named = arrays[name], roles.ELEMENTS.search(name)
-        if (named or (getattr(array, "ndim", 0) == 2 and min(array.shape) < 10)) and np.shape(array)[
-            :1
-        ] != ():
+        shape = (len(array),) if isinstance(array, list) else array.shape
+        if shape and (named or (len(shape) == 2 and min(shape) < 10)):
             first = in_memory(array[0] if _is_series(array) and len(array) else array)
             flat = named and first.ndim == 1 and first.size % 3 == 0
             if (named and not first.size and first.ndim == 2) or (

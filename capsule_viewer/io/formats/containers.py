@@ -15,6 +15,7 @@ from capsule_viewer.io.formats.roles import quantity_in
 from capsule_viewer.io.formats.shot import TIME_NAME, check_count, check_size, time_in
 
 COUNTER = re.compile(r"\d+(?:[._]\d+)?(?:e[-+]?\d+)?(?=\D*$)")
+COUNTED = "/numbers/time"  # the array of the numbers in other arrays' names
 Arrays = dict[str, Any]
 """Arrays that are read when they are sliced, and lists of such, one for each snapshot."""
 
@@ -88,7 +89,7 @@ def _stacked(found: Arrays) -> Arrays:
             lone = all(getattr(member, "size", 0) == 1 for member in members)
             found[name] = np.array([np.asarray(each).item() for each in members]) if lone else members
             if not any(TIME_NAME.fullmatch(key.rpartition("/")[2]) for key in families):
-                found.setdefault("/numbers/time", np.array(sorted(names)))
+                found.setdefault(COUNTED, np.array(sorted(names)))
     return found
 
 

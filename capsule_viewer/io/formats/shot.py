@@ -49,7 +49,7 @@ class TooLarge(Exception):
 class NeedsMesh(NotAMesh):
     def __init__(self, path: object) -> None:
         super().__init__(
-            f"{path} holds numbers, but no triangles that fit them. If they are snapshots, "
+            f"{path} holds numbers, but no triangles that fit them. If they are the snapshots of one run, "
             "put their mesh beside them, or name it with --mesh. For signals, use `capsule-viewer modes`."
         )
 

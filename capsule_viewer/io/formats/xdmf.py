@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, fromstring
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 
 from capsule_viewer.io.formats.containers import numbers_in
 from capsule_viewer.io.formats.shot import Hints, Shot, check_size, time_in, whole
-from capsule_viewer.membrane.cleaning.raw import Fields, RawMesh, blocks_of, joined
+from capsule_viewer.membrane.cleaning.raw import Block, Fields, RawMesh, blocks_of, joined
 from capsule_viewer.membrane.cleaning.recipe import NotAMesh
 from capsule_viewer.membrane.stored_fields import StoredFields
 
@@ -24,6 +25,23 @@ KINDS = {
     **{"triangle6": ("triangle6", 6), "tri6": ("triangle6", 6), "quadrilateral8": ("quad8", 8)},
     **{"quadrilateral9": ("quad9", 9), "tetrahedron": ("tetra", 4), "tetrahedron10": ("tetra10", 10)},
     **{"hexahedron": ("hexahedron", 8), "wedge": ("wedge", 6), "pyramid": ("pyramid", 5)},
+}
+CODES = {  # of a mixed topology. Those of no size are followed by theirs
+    **{
+        1: ("vertex", 0),
+        2: ("line", 0),
+        3: KINDS["polygon"],
+        4: KINDS["triangle"],
+        5: KINDS["quadrilateral"],
+    },
+    **{
+        6: KINDS["tetrahedron"],
+        7: KINDS["pyramid"],
+        8: KINDS["wedge"],
+        9: KINDS["hexahedron"],
+        34: ("line", 3),
+    },
+    **{35: ("quad9", 9), 36: ("triangle6", 6), 37: ("quad8", 8), 38: ("tetra10", 10)},
 }
 INCLUDE = "{*}include"
 
@@ -65,14 +83,7 @@ class Document:
         return joined(meshes)
 
     def _mesh(self, geometry: Element, topology: Element, attributes: list[Element]) -> RawMesh:
-        name = topology.get("TopologyType") or topology.get("Type") or ""
-        if (known := KINDS.get(name.lower().replace("_", ""))) is None:
-            raise NotAMesh(
-                f"{self.path} has the topology {name}. Give triangles, quads or solids of one kind."
-            )
-        nodes = self._values(topology.findall("DataItem")[0]).reshape(
-            -1, known[1] or int(topology.attrib["NodesPerElement"])
-        )
+        blocks = self._blocks(topology)
         axes = [self._values(item) for item in geometry.findall("DataItem")]
         width = 2 if (geometry.get("GeometryType") or geometry.get("Type")) == "XY" else 3
         points = axes[0].reshape(-1, width) if len(axes) == 1 else np.column_stack([a.ravel() for a in axes])
@@ -86,8 +97,18 @@ class Document:
             }
             return StoredFields(items, lambda name: self._values(items[name]).reshape(count, -1))
 
-        blocks = blocks_of((known[0], nodes - int(topology.get("BaseOffset", 0))))
-        return RawMesh(points, blocks, fields("Node", len(points)), fields("Cell", len(nodes)))
+        cells = sum(len(block.rows) for block in blocks)
+        return RawMesh(points, blocks, fields("Node", len(points)), fields("Cell", cells))
+
+    def _blocks(self, topology: Element) -> tuple[Block, ...]:
+        name = topology.get("TopologyType") or topology.get("Type") or ""
+        if name.lower() == "mixed":
+            return _mixed(self._values(topology.findall("DataItem")[0]).ravel().astype(np.int64).tolist())
+        if (known := KINDS.get(name.lower().replace("_", ""))) is None:
+            raise NotAMesh(f"{self.path} has the topology {name}. Give triangles, quads or solids.")
+        nodes = self._values(topology.findall("DataItem")[0])
+        nodes = nodes.reshape(-1, known[1] or int(topology.attrib["NodesPerElement"]))
+        return blocks_of((known[0], nodes - int(topology.get("BaseOffset", 0))))
 
     def _own(self, grid: Element, tag: str) -> Element:
         """A grid's geometry or topology: its own, else that of the grid that it includes."""
@@ -126,6 +147,18 @@ class Document:
         with h5py.File(path) as file:
             check_size(8 * math.prod(np.broadcast_to(0, file[name].shape)[rows].shape))
             return file[name][rows]
+
+
+def _mixed(numbers: list[int]) -> tuple[Block, ...]:
+    elements, rest = defaultdict(list), iter(numbers)
+    for row, code in enumerate(rest):
+        kind, size = CODES[code]
+        size = size or next(rest)
+        elements[kind, size].append([row, *islice(rest, size)])
+    tables = {kind: np.array(rows).reshape(len(rows), 1 + kind[1]) for kind, rows in elements.items()}
+    return tuple(
+        Block(kind, table[:, 1:].astype(np.int64), table[:, 0]) for (kind, _), table in tables.items()
+    )
 
 
 def _leaves(parent: Element, time: float | None) -> Iterator[tuple[float | None, Element]]:

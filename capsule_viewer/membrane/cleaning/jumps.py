@@ -34,6 +34,7 @@ def unwrap_segments(
     return tuple(notes)
 
 
+@np.errstate(all="ignore")  # a spoilt file may hold times that are almost equal
 def _unwrap(
     tracks: Array, times: Array, cells: Sequence[Indices], radius: float, box: Sequence[float]
 ) -> list[str]:
