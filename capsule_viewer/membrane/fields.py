@@ -1,16 +1,16 @@
 """The named fields on a membrane, for one snapshot of a run or many. Needs numpy alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from capsule_viewer.base.arrays import Array, Mask, locked, row_norms
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.membrane.facets import mean_curvature
-from capsule_viewer.membrane.laws import Strain, strained
+from capsule_viewer.membrane.facets import Facets, mean_curvature
+from capsule_viewer.membrane.laws import Strain, StressFree, strained
 from capsule_viewer.membrane.material import REMESHED, Material
 from capsule_viewer.membrane.run import Run, centroids
 from capsule_viewer.membrane.topology import topology
@@ -33,6 +33,7 @@ class Field:
     vector: bool = False
     needs_rest: bool = True
     needs_motion: bool = False
+    of_strain: Callable[[Strain], Array] | None = None
 
     def absence(self, run: Run) -> str | None:
         """Why the run has no such field, if it has none."""
@@ -79,7 +80,7 @@ def _velocity_field(label: str, compute: Compute) -> Field:
 
 
 def _strain_field(label: str, unit: str, quantity: Callable[[Strain], Array], signed: bool = False) -> Field:
-    return Field(label, unit, "triangles", partial(strained, quantity=quantity), signed)
+    return Field(label, unit, "triangles", partial(strained, quantity=quantity), signed, of_strain=quantity)
 
 
 FIELDS = {
@@ -118,6 +119,19 @@ def field(run: Run, name: str, frames: int | slice | None = None, material: Mate
             return locked(values[:: np.sign(step)] if wanted.ndim else values[0])
         wanted = wanted - len(segment.times)
     raise InputError("These frames are none, or lie on several meshes. Ask for one frame at a time.")
+
+
+def fields_at(run: Run, names: Iterable[str], frame: int, material: Material) -> dict[str, Array]:
+    """Those of the fields that the run has, at one frame. The strain is worked out once for all."""
+    found, strain = (
+        {},
+        cache(lambda: Strain(Facets(run.positions[[frame]], run.triangles), StressFree(run, material))),
+    )
+    for name in names:
+        if not FIELDS[name].absence(run):
+            quantity = FIELDS[name].of_strain
+            found[name] = quantity(strain())[0] if quantity else field(run, name, frame, material)
+    return found
 
 
 def scalar_field(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from capsule_viewer.base.arrays import Array
+from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.run import Run
@@ -88,6 +89,7 @@ class Predicting(FieldAlgorithm):
         model, at = self.model(), self.parameters()
         return self.remembered(purpose, (model, at, times.tobytes()), predict)
 
+    @one_blas_thread()
     def outputs(self, time: float) -> tuple[Any, Any]:
         model, part = self.model(), self.predicted("part", self._times_around(time))
         run = part.run
@@ -102,13 +104,17 @@ class Predicting(FieldAlgorithm):
         )
         add_notes(surface, (*model.notes, *run.notes))
         self.warn("model", model.notes)
-        self.warn("hull", [] if model.space.contains(run.parameters) else [EXTRAPOLATES])
+        inside = self.remembered("hull", part, lambda: model.space.contains(run.parameters))
+        self.warn("hull", [] if inside else [EXTRAPOLATES])
         ends = run.positions[[0, -1]].reshape(-1, 3)
         return surface, self.remembered("walls", part, lambda: walls(model.channel, ends))
 
     def _times_around(self, time: float) -> Array:
-        """A block of frames, so that long runs move as fast as short ones; and both ends of the run."""
-        times, size = self.times(), max(VERTICES_AT_ONCE // self.model().vertices, LEAST_FRAMES)
-        start = frame_at(times, time) // size * size
+        """Both ends of the run, and few frames between while a parameter moves. Else a block of them."""
+        model, times = self.model(), self.times()
+        frame = frame_at(times, time)
+        sliding = frame == self.remembered("frame", (model, self.parameters()), lambda: frame)
+        size = 1 if sliding else max(VERTICES_AT_ONCE // model.vertices, LEAST_FRAMES)
+        start = frame // size * size
         block = np.arange(start - STENCIL, start + size + STENCIL).clip(0, len(times) - 1)
         return times[np.union1d(block, [0, len(times) - 1])]

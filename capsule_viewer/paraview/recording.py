@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from capsule_viewer.io.labels import labels_for
-from capsule_viewer.membrane.fields import FIELDS, field
+from capsule_viewer.membrane.fields import FIELDS, fields_at
 from capsule_viewer.membrane.material import Material
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.study import Study
@@ -41,10 +41,9 @@ class Recording:
 
     def add_fields(self, surface: Any, time: float, names: Iterable[str], material: Material) -> None:
         """Those of the membrane's fields that the run has."""
-        for name in names:
-            if not FIELDS[name].absence(self.run):
-                holder = surface.GetPointData() if FIELDS[name].on == "vertices" else surface.GetCellData()
-                add_arrays(holder, {name: field(self.run, name, frame_at(self.run.times, time), material)})
+        for name, values in fields_at(self.run, names, frame_at(self.run.times, time), material).items():
+            holder = surface.GetPointData() if FIELDS[name].on == "vertices" else surface.GetCellData()
+            add_arrays(holder, {name: values})
 
     @cached_property
     def _solver_arrays(self) -> list[dict[str, Any]]:
