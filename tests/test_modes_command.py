@@ -34,6 +34,10 @@ def test_a_table_gives_frequencies_and_when_each_mode_is_on(command, write):
     assert second.endswith("5.1 to 6.85")
 
 
+def test_clock_times_keep_their_digits(command, write):
+    assert "1700000005.1 to 1700000006.85" in command("modes", write(lines(times=1.7e9 + TIMES))).out
+
+
 @pytest.mark.parametrize(
     "rows",
     [

@@ -134,4 +134,8 @@ def _when(analysis: Analysis, mode: int) -> str:
     if (analysis.activation[:, mode] > 0.5).all():
         return "always"
     more = f" and {len(spans) - MOST_SPANS} more" if len(spans) > MOST_SPANS else ""
-    return ", ".join(f"{start:g} to {end:g}" for start, end in spans[:MOST_SPANS]) + more or "never"
+    digits = max(6, 2 + int(np.log10(np.abs(analysis.times).max() / analysis.result.dt)))  # for clock times
+    return (
+        ", ".join(f"{start:.{digits}g} to {end:.{digits}g}" for start, end in spans[:MOST_SPANS]) + more
+        or "never"
+    )

@@ -11,7 +11,7 @@ LAGS = (3, 7, 16)
 SWEEPS = 8
 OUTLIER = 4.0  # a misfit of this many variances has half the weight
 LARGEST = 0.6  # of the other modes' shapes, in one mode's
-EXPLAINED = 0.6  # the least share of the record in which a mode must then follow its eigenvalue
+LASTING = 0.88  # a mode that keeps less than this over every lag is a transient, and is left alone
 
 
 def without_leaks(start: Parameters, snapshots: Numbers) -> Parameters:
@@ -34,7 +34,7 @@ def without_leaks(start: Parameters, snapshots: Numbers) -> Parameters:
             misfits = ((after - turns[..., None] * before) * weights[..., None]).reshape(-1, len(modes))
             gram = misfits.conj().T @ misfits + noise * np.eye(len(modes))
             row[others] = -np.linalg.solve(gram[others][:, others], gram[others, mode])
-        if np.linalg.norm(row[others]) < LARGEST and np.mean(weights > 0.5) > EXPLAINED:
+        if np.linalg.norm(row[others]) < LARGEST and np.abs(turns).max() > LASTING:
             rows[partner[mode], partner], rows[mode] = row.conj(), row
     shapes = start.shapes @ np.linalg.inv(rows)
     return start._replace(shapes=shapes / np.linalg.norm(shapes, axis=0))
