@@ -64,6 +64,8 @@ class Document:
     """The values are set aside before the XML is parsed, which would take longer than unpacking them."""
 
     def __init__(self, data: bytes) -> None:
+        if b"</VTKFile>" not in data[-4096:]:
+            raise ValueError("it ends early")
         self._data, markup, place = data, [], 0
         while (tag := HOLDER.search(data, place)) and tag[1] == b"DataArray":
             end = data.index(b"<", tag.end())
