@@ -7,11 +7,12 @@ import pytest
 import pyvista as pv
 from driving import choose_file, click, pick, picture, type_into
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 import capsule_viewer as cv
+from capsule_viewer.gui.dialogs import folder_to_open
 from capsule_viewer.membrane.fields import FIELDS
 
 
@@ -61,6 +62,17 @@ def test_opening_by_dialog_by_dropping_and_from_the_recent_files(window, settle,
     window.files.opener.dialog.open_button.click()
     settle()
     assert window.workspace.subject.comparison
+
+
+def test_a_folder_typed_into_the_dialog_is_the_one_chosen(window, qtbot, study_folder):
+    def type_path():
+        dialog = QApplication.activeModalWidget()
+        with qtbot.waitActive(dialog):
+            dialog.activateWindow()
+        type_into(qtbot, dialog.findChild(QLineEdit, "fileNameEdit"), str(study_folder))
+
+    QTimer.singleShot(0, type_path)
+    assert folder_to_open(window, "Open") == str(study_folder)
 
 
 def test_a_failed_open_keeps_what_was_open(opened, settle, tmp_path):

@@ -1,5 +1,7 @@
 """Starting the window."""
 
+import ctypes
+import platform
 import signal
 import sys
 import warnings
@@ -10,12 +12,15 @@ from capsule_viewer.base.errors import ExtrapolationWarning
 from capsule_viewer.gui.window import MainWindow
 from capsule_viewer.io.choices import Choices
 
+M_ARENA_MAX = -8
 TURN_SECONDS = 0.0005  # how long a busy thread keeps the interpreter from the window; by default 0.005
 
 
 def start_window() -> MainWindow:
     warnings.simplefilter("ignore", ExtrapolationWarning)  # the view says it
     sys.setswitchinterval(TURN_SECONDS)
+    if platform.libc_ver()[0] == "glibc":  # else each thread keeps the memory of the runs that it has freed
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
     window = MainWindow()
     window.show()
     return window

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -19,8 +21,10 @@ def in_child(job: Callable[..., Result], progress: Progress) -> Result:
     """Return `job(progress=...)`. A cancelled job tidies up before this returns."""
     context = get_context("spawn")
     reports, stop = context.SimpleQueue(), context.Event()
-    with ProcessPoolExecutor(1, context, _connect, (reports, stop)) as pool:
-        future, report = pool.submit(_run, cloudpickle.dumps(job)), ("Starting", 0, 0)
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, context, _connect, (reports, stop)) as pool:
+        with (parcel := Path(folder, "job")).open("wb") as file:
+            cloudpickle.dump(job, file)  # through a pipe, the runs would be copied while the window waits
+        future, report = pool.submit(_run, parcel), ("Starting", 0, 0)
         try:
             while not wait([future], POLL_SECONDS).done:
                 while not reports.empty():
@@ -37,11 +41,13 @@ def _connect(reports: Any, stop: Any) -> None:
     _line.update(reports=reports, stop=stop)
 
 
-def _run(job: bytes) -> Any:
+def _run(parcel: Path) -> Any:
     def progress(stage: str, done: int, total: int) -> None:
         if _line["stop"].is_set():
             raise Cancelled
         _line["reports"].put((stage, done, total))
 
     progress("Starting", 0, 0)
-    return cloudpickle.loads(job)(progress=progress)
+    with parcel.open("rb") as file:
+        job = cloudpickle.load(file)
+    return job(progress=progress)

@@ -131,6 +131,7 @@ class NumberField(QLineEdit):
         self._value = value
         if not (self.isModified() and self.hasFocus()):
             self.setText("" if value is None else f"{value:.6g}")
+            self.setCursorPosition(0)  # a long number shows its start
 
     def _finish(self) -> None:
         if not self.isModified():

@@ -37,7 +37,8 @@ class ExportDialog(QDialog):
         buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         form = QFormLayout(self)
         form.addRow("Size", self.preset)
-        form.addRow("Pixels", row(self.sides[0], plain_label("×"), self.sides[1]))
+        form.addRow("Pixels", pixels := row(self.sides[0], plain_label("×"), self.sides[1]))
+        pixels.addStretch()
         rows: dict[str, QWidget] = {"Dots per inch": self.dpi, "": self.transparent}
         for label, widget in (
             {"Over": self.over, "Frames": self.frames, "Per second": self.fps} if film else rows

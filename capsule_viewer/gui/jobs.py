@@ -1,6 +1,8 @@
 """Work on a background thread, where only the latest request counts."""
 
+import gc
 import logging
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -20,6 +22,13 @@ _importing = Lock()
 def imported(name: str) -> ModuleType:
     """For slow imports in jobs. Two threads that import one package at once can find it half made."""
     with _importing:
+        if name not in sys.modules:
+            gc.disable()  # a collection among all those new objects would hold up the window, now and later
+            try:
+                import_module(name)
+                gc.freeze()
+            finally:
+                gc.enable()
         return import_module(name)
 
 

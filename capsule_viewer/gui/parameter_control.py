@@ -24,7 +24,7 @@ class ParameterControl(QWidget):
         self.slider.setSingleStep(SNAP_STEPS + 2)
         self.slider.setAccessibleName(name)
         self.slider.setToolTip("The marks are the values that the solver ran")
-        self.field.setFixedWidth(64)
+        self.field.setFixedWidth(76)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setEnabled(self._high > self._low)
         self.setLayout(layout := row(self.slider, self.field))

@@ -106,7 +106,11 @@ class StudyPanel(Panel):
         runs = f"{len(self._samples)} run" + "s" * (len(self._samples) != 1)
         if study:
             counts = [len(source.times) for source in study.sources]
-            snapshots = f"{min(counts)} to " * (min(counts) < max(counts)) + f"{max(counts)} snapshots"
+            snapshots = (
+                f"{min(counts)} to " * (min(counts) < max(counts))
+                + f"{max(counts)} snapshot"
+                + "s" * (max(counts) > 1)
+            )
             what = f"{runs}, {snapshots}, {study.sources[0].vertices} vertices"
         elif model:
             what = f"A model of {runs}, {model.vertices} vertices"

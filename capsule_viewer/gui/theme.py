@@ -10,6 +10,7 @@ from capsule_viewer.gui.dialogs import preferences
 from capsule_viewer.views.style import THEMES
 
 STYLE_SHEET = """
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel#muted {{ color: {muted}; }}
 QLabel#warning {{ color: {warning}; }}
 QLabel#title {{ font-weight: 600; padding: 6px 12px 0 12px; }}

@@ -13,8 +13,10 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import EM
 from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.workspace import Workspace
+from capsule_viewer.views.colouring import warm_up
+from capsule_viewer.views.display import Display
 from capsule_viewer.views.style import THEMES
-from capsule_viewer.views.subject import Moment
+from capsule_viewer.views.subject import Moment, Subject
 
 if TYPE_CHECKING:
     from capsule_viewer.views.scene import Scene
@@ -54,7 +56,8 @@ class Viewport(QWidget):
         self.setMinimumSize(360, 200)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        self._importer = workspace.add_worker()
+        self._importer, self._warmer = workspace.add_worker(), workspace.add_worker()
+        self._warmed_for: object = None
         if QApplication.platformName() != "xcb":  # only there can it join a window that already shows
             self._add_plotter(self)
         self.setStatusTip(TIP)
@@ -70,11 +73,11 @@ class Viewport(QWidget):
 
     @property
     def up_to_date(self) -> bool:
-        return self._beat.isActive() or not self._soon.isActive()
+        return not self._warmer.busy and (self._beat.isActive() or not self._soon.isActive())
 
     @property
     def at_rest(self) -> bool:
-        return not (self._soon.isActive() or self._rest.isActive())
+        return not (self._warmer.busy or self._soon.isActive() or self._rest.isActive())
 
     def stop(self) -> None:
         self._stopped = True
@@ -159,6 +162,8 @@ class Viewport(QWidget):
     def _draw(self) -> None:
         workspace, em = self._workspace, EM * self.devicePixelRatioF()
         display = workspace.display
+        if workspace.subject and not self._is_warm(workspace.subject, display):
+            return
         phase = 2 * np.pi * perf_counter() / PERIOD * display.oscillate
         try:
             if subject := workspace.in_view:
@@ -170,6 +175,13 @@ class Viewport(QWidget):
         self._render(smooth=bool(self._has_graphics_card))
         self.frames_drawn += 1
         self._rest.start()
+
+    def _is_warm(self, subject: Subject, display: Display) -> bool:
+        """If not, the picture stays while a job finds the colour range, which may read files."""
+        if self._warmed_for != (wanted := (subject, display.colour, display.material)):
+            self._warmed_for = wanted
+            self._warmer.start(lambda _: warm_up(subject, display), lambda _: self._outdate())
+        return not self._warmer.busy
 
     def _smooth(self) -> None:
         """In software, smooth edges take three times as long, so they wait until nothing else goes on."""

@@ -1,6 +1,7 @@
 """Fields as colours, on a scale that stays fixed through a run."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -67,6 +68,12 @@ def scale_of(subject: Subject, display: Display) -> Scale | None:
     scale = _automatic_scale(subject.whole or subject, display.colour, display.material)
     ends = display.colour_range
     return replace(scale, low=ends[0], high=ends[1]) if scale and ends else scale
+
+
+def warm_up(subject: Subject, display: Display) -> None:
+    """Do, on any thread, the slow work that is kept for drawing this subject. Drawing reports any error."""
+    with suppress(InputError):
+        _ = subject.extents, scale_of(subject, display)
 
 
 def scale_over(samples: Sequence[Array], colour: str) -> Scale:

@@ -24,7 +24,8 @@ from capsule_viewer.views.ticks import rounded
 FRAMES = 100  # unless there is one for each snapshot
 PALETTE_FRAMES = 6
 H264 = "-c:v libx264 -preset superfast -crf 19 -movflags +faststart"
-BT709 = "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
+BT709 = "-vf scale=out_color_matrix=bt709:flags=area"
+TAGS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
 
 Script = Callable[[float], Moment]
 """The moment at a share of the film, from 0 to 1."""
@@ -45,13 +46,15 @@ def save_film(target: Path, start: Moment, output: Output, progress: Progress) -
             progress(stage, done, count)
             yield sheet(script(share))
 
-    with replacing(target) as draft, open_sheet(start.subject, start.display, output, smooth=False) as sheet:
+    with replacing(target) as draft, open_sheet(start.subject, start.display, output) as sheet:
         if target.suffix.lower() == ".gif":
             palette = ["-vf", "palettegen", "palette.png"]
             _encode(frames(PALETTE_FRAMES, "Choosing colours"), output, palette, draft.parent, progress)
             words = ["-i", "palette.png", "-lavfi", "paletteuse=dither=none:diff_mode=rectangle"]
         else:  # 4:2:0, which every player knows, needs even sides
-            words = f"{H264} {BT709} -pix_fmt yuv{444 if np.mod(output.size, 2).any() else 420}p".split()
+            words = (
+                f"{H264} {BT709} {TAGS} -pix_fmt yuv{444 if np.mod(output.size, 2).any() else 420}p".split()
+            )
         name = "film" + target.suffix.lower()
         _encode(frames(count, "Filming"), output, [*words, name], draft.parent, progress)
         draft.with_name(name).replace(draft)

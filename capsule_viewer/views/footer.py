@@ -88,7 +88,9 @@ def _marks(overlay: Overlay, scale: Scale, width: float) -> list[float]:
     """As many round values as can be written under the bar."""
     for steps in range(6, 0, -1):
         marks = ticks(scale.low, scale.high, steps)
-        needed = sum(overlay.text_width(numeral(mark), SMALL) + 0.7 * overlay.em for mark in marks)
-        if len(marks) > 1 and needed < width + overlay.em:
+        widest = max((overlay.text_width(numeral(mark), SMALL) for mark in marks), default=0)
+        if len(marks) > 1 and widest + 0.7 * overlay.em < width * (marks[1] - marks[0]) / (
+            scale.high - scale.low
+        ):
             return marks
     return [scale.low, scale.high]

@@ -12,8 +12,8 @@ from capsule_viewer.views.camera import VIEWS, Projection
 from capsule_viewer.views.display import Display
 from capsule_viewer.views.subject import Subject, frame_at
 
-FOOTER, HEADER = 3.6, 3.4  # in heights of the text
-ONE_LINE_HEADER, WIDE = 2.2, 48  # a pane this wide has its heading on one line
+FOOTER, LINE = 3.6, 1.2  # in heights of the text
+WIDE, NARROW = 48, 26  # a wider pane has its heading on one line, and a narrower one on three
 SPACING = 2.3  # radii between instants, where there is no channel to spread them
 
 
@@ -77,7 +77,7 @@ def _reach(subject: Subject, display: Display) -> tuple[Array, Array]:
 
 def _room(box: Box, em: float) -> Box:
     """What the lettering leaves free, from the pane's own corner."""
-    header = em * (ONE_LINE_HEADER if box.width > WIDE * em else HEADER)
+    header = em * (1 + LINE * (1 + (box.width <= WIDE * em) + (box.width < NARROW * em)))
     return Box(em, 1.2 * em, box.width - 2 * em, box.height - header - 1.2 * em)
 
 

@@ -1,5 +1,6 @@
 """Headings and notices over the 3D view."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,7 +37,11 @@ def flow(
 ) -> None:
     """Write from (x, y) on, breaking a phrase only if it is longer than a line."""
     for text, colour in (phrase for phrase in phrases if phrase[0]):
-        pieces = [text] if overlay.text_width(text, size) <= right - left else text.split()
+        pieces = (
+            [text]
+            if overlay.text_width(text, size) <= right - left
+            else re.split("(?<=,) " if "=" in text else " ", text)
+        )
         for piece in (shortened(overlay, piece, right - left, size) for piece in pieces):
             if x > left and x + overlay.text_width(piece, size) > right:
                 x, y = left, y - LINE * size * overlay.em

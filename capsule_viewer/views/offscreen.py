@@ -16,12 +16,12 @@ MOST_SMOOTHED = 4096**2  # pixels. More would take gigabytes, for steps too smal
 
 
 @contextmanager
-def offscreen_scene(size: tuple[int, int], smooth: bool) -> Iterator[Scene]:
+def offscreen_scene(size: tuple[int, int]) -> Iterator[Scene]:
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_ERROR)  # it warns of no display, and then does without
     plotter = pv.Plotter(off_screen=True, window_size=list(size), **plotter_options())
     try:
         scene = Scene(plotter)
-        scene.set_smooth(smooth and size[0] * size[1] <= MOST_SMOOTHED)
+        scene.set_smooth(size[0] * size[1] <= MOST_SMOOTHED)
         plotter.render_window.SwapBuffersOff()  # nobody sees the front buffer
         yield scene
     finally:

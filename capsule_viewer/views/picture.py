@@ -68,7 +68,7 @@ def save_view(path: PathLike, moment: Moment, output: Output, progress: Progress
     if output.transparent and suffix.startswith(".jp"):
         raise InputError(f"{target.name} cannot be transparent. Write a .png or .tif.")
     progress("Drawing", 0, 0)
-    with open_sheet(moment.subject, moment.display, output, smooth=True) as sheet:
+    with open_sheet(moment.subject, moment.display, output) as sheet:
         image = Image.fromarray(sheet(moment)).convert("RGBA" if output.transparent else "RGB")
     options: dict[str, Any] = {"compression": "tiff_lzw"} if suffix.startswith(".tif") else {"quality": 95}
     with replacing(target) as draft:

@@ -84,6 +84,8 @@ class Scene:
             )
             with tile.redrawn(box, em, theme):
                 _draw_pane(pane, time)
+                if box.left:
+                    tile.overlay.lines([[(0.5, em), (0.5, box.height - 0.6 * em)]], theme.rule)
             tile.stage.look(frame.projection, (box.width, box.height))
             values += pane.values
         self.pixels_per_length = frame.projection.scale
@@ -105,6 +107,8 @@ def _draw_pane(pane: Pane, time: float) -> None:
     if subject.channel and display.walls:
         draw_walls(pane.tile, subject.channel, subject.length, pane.framing, display)
     pane.draw(time)
+    if not display.instants and frame_at(layers[0].run, time) is None:
+        write_notice(overlay, f"The solver's run ends at t = {numeral(layers[0].run.times[-1])}.")
     phrases = _phrases(layers, display, time, overlay.theme, not pane.mode) + pane.remarks
     write_heading(overlay, _title(layers, pane.mode), _clock(layers[0], display, time), phrases)
 
@@ -120,10 +124,8 @@ def _title(layers: list[Layer], mode: Mode | None) -> str:
 
 def _clock(layer: Layer, display: Display, time: float) -> Phrase:
     run, theme = layer.run, THEMES[display.theme]
-    if display.instants:
+    if display.instants or (frame := frame_at(run, time)) is None:
         return "", theme.ink
-    if (frame := frame_at(run, time)) is None:
-        return f"ends at t = {numeral(run.times[-1])}", theme.muted
     return f"t = {numeral(run.times[frame])}", theme.ink
 
 

@@ -16,7 +16,7 @@ from capsule_viewer.views.output import Output
 from capsule_viewer.views.style import THEMES
 from capsule_viewer.views.subject import Moment, Subject
 
-PLOT_HEIGHT, LEAST_HEIGHT = 9, 26  # in heights of the text; a lower picture has no plot
+PLOT_HEIGHT, LEAST_HEIGHT = 10, 28  # in heights of the text; a lower picture has no plot
 
 
 class Sheet(Protocol):
@@ -24,7 +24,7 @@ class Sheet(Protocol):
 
 
 @contextmanager
-def open_sheet(subject: Subject, display: Display, output: Output, smooth: bool) -> Iterator[Sheet]:
+def open_sheet(subject: Subject, display: Display, output: Output) -> Iterator[Sheet]:
     """Yield a function that draws moments. The plot is drawn once, and only its cursor moves."""
     (width, height), em, theme = output.size, output.em, THEMES[display.theme]
     plot = None
@@ -45,7 +45,7 @@ def open_sheet(subject: Subject, display: Display, output: Output, smooth: bool)
             _draw_cursor(pixels[::-1], plot, time, max(1, round(em / 12)), theme.ink)
         return pixels
 
-    with offscreen_scene((width, height), smooth) as scene:
+    with offscreen_scene((width, height)) as scene:
         yield draw
 
 

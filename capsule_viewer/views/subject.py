@@ -84,7 +84,7 @@ class Subject:
         """Other models or parameters, quickly: only the snapshots that fields at `times` depend on."""
         near = nearest_frames(self.times, np.array(times))[:, None] + np.arange(-2, 3)
         frames = np.union1d(0, near.clip(0, len(self.times) - 1))
-        rom = model.predict(parameters, self.times[frames])
+        rom = _estimated(model, parameters, self.times[frames])
         second = self.glimpse(rival, None, parameters, times) if rival else None
         return Subject(self.length, self.channel, model, rom, self.fom, None, second, self)
 
@@ -119,9 +119,15 @@ def predicted(
         later = model.times_until(until)
         times = np.concatenate([times, later[later > times[-1] + slack(times)]])
     geometry = study if study and (study.channel or study.given_length) else model
-    subject = Subject(geometry.length, geometry.channel, model, model.predict(at, times))
-    second = replace(subject, model=rival, rom=rival.predict(at, times)) if rival else None
+    subject = Subject(geometry.length, geometry.channel, model, _estimated(model, at, times))
+    second = replace(subject, model=rival, rom=_estimated(rival, at, times)) if rival else None
     return replace(subject, rival=second)
+
+
+def _estimated(model: Model, parameters: Mapping[str, float], times: Array) -> Run:
+    """A prediction whose error estimate is ready, since every view writes it."""
+    _ = (rom := model.predict(parameters, times)).error_estimate
+    return rom
 
 
 def frame_at(run: Run, time: float) -> int | None:

@@ -60,7 +60,7 @@ def _draw_duct(tile: Tile, outline: Array, framing: Framing, display: Display) -
     stage.flats(np.concatenate([starts, ends[:, ::-1]], axis=1) + 2 * back, colours.round())
 
     pixels = project.scale * max(float(np.linalg.norm(project.axes[:2, 0])), 0.05)
-    rings = np.array(multiples(round_step(max(outline.max() / 1.01, 2.5 * overlay.em / pixels)), *stretch))
+    rings = np.array(multiples(round_step(max(outline.max() / 1.01, 3.2 * overlay.em / pixels)), *stretch))
     rim = far != np.roll(far, 1)
     creases = far & ((normals * np.roll(normals, 1, axis=0)).sum(axis=1) < CREASE)
     across = _swept(np.append(rings, stretch), sides[far]).reshape(-1, 2, 3)
@@ -71,8 +71,8 @@ def _draw_duct(tile: Tile, outline: Array, framing: Framing, display: Display) -
     if rings.size and abs(project.axes[0, 0]) > 0.3 and not display.instants:
         feet = min(project(_swept(rings, outline[rim])).swapaxes(0, 1), key=lambda points: points[0, 1])
         for ring, (x, y, _) in zip(rings, feet, strict=True):
-            if y > 1.1 * overlay.em and overlay.em < x < overlay.width - overlay.em:
-                overlay.text(numeral(ring), x, y - 0.7 * overlay.em, theme.muted, CENTRE, 0.8)
+            if y > 1.1 * overlay.em and 1.5 * overlay.em < x < overlay.width - 1.5 * overlay.em:
+                overlay.text(f"{numeral(ring)} ℓ", x, y - 0.7 * overlay.em, theme.muted, CENTRE, 0.8)
 
 
 def _swept(along: Array, across: Array) -> Array:

@@ -32,7 +32,7 @@ def draw_instants(figure: "Figure", found: Appraisal, frames: list[int]) -> dict
     fom, (width, height) = found.fom, np.round(DPI * figure.get_size_inches()).astype(int).tolist()
     display = Display("fom", PLAIN, instants=tuple(fom.times[frames]))
     subject = Subject(found.study.length, found.study.channel, fom=fom)
-    with open_sheet(subject, display, Output((width, height), DPI, plot=False), smooth=True) as sheet:
+    with open_sheet(subject, display, Output((width, height), DPI, plot=False)) as sheet:
         pixels = sheet(Moment(subject, display, fom.times[0]))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.imshow(pixels, interpolation="none", aspect="auto")
@@ -53,7 +53,7 @@ def draw_spatial_modes(figure: "Figure", found: Appraisal) -> dict[str, Array]:
     output, amplitude = Output(MODE_PICTURE, DPI, plot=False), AMPLITUDE * mean_radius(rest) / length
     panels = figure.subplots(1, len(modes), squeeze=False)[0]
     columns = {f"rest {axis} / ℓ": values / length for axis, values in zip("xyz", rest.T, strict=True)}
-    with open_sheet(subject, Display(), output, smooth=True) as sheet:
+    with open_sheet(subject, Display(), output) as sheet:
         for axes, mode, number in zip(panels, modes, SUBSCRIPTS, strict=False):
             display = Display("fom", mode=Mode(mode @ turn), amplitude=amplitude, camera=Camera(zoom=0.9))
             pixels = sheet(Moment(subject, display, 0))
