@@ -74,6 +74,16 @@ def test_the_command_without_a_display_draws_what_python_does(model, model_file,
     assert (abs(one - other) > 8).mean() < 0.002
 
 
+def test_the_command_takes_any_angles_and_a_law(command, model, model_file):
+    words = "--angles 50 -20 --zoom 1.5 --colour tension_max --law skalak --C 9 --size 320x200 -o c.png"
+    assert command("render", model_file, *words.split()).status == 0
+    display = cv.Display(
+        colour="tension_max", material=cv.Material("skalak", C=9), camera=cv.Camera(50, -20, 1.5)
+    )
+    drawn = cv.render(model, "p.png", display=display, size=SMALL)
+    np.testing.assert_allclose(np.array(Image.open("c.png"), int), np.array(Image.open(drawn), int), atol=8)
+
+
 @pytest.mark.parametrize(
     ("over", "size", "name"),
     [
@@ -92,6 +102,16 @@ def test_a_film_has_the_size_and_frames_asked_for_and_moves(study, model, tmp_pa
     assert (facts["size"], facts["fps"], len(frames)) == (size, 10, 5)
     assert (abs(frames[2] - frames[0]) > 30).mean() > 0.003
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.filterwarnings("error::capsule_viewer.ExtrapolationWarning")
+def test_a_film_over_a_parameter_stays_among_the_runs(study, tmp_path):
+    model = cv.fit(study[:-1])
+    path = cv.render(
+        model, tmp_path / "f.mp4", {"Ca": 0.05, "a_over_l": 0.8}, over="Ca", size=SMALL, frames=3
+    )
+    first, _, last = frames_of(path)[1]
+    assert (abs(last - first) > 30).mean() > 0.003
 
 
 def test_a_film_ends_on_the_picture_of_the_last_time(study, model, tmp_path):

@@ -26,7 +26,7 @@ COMMANDS = {
     "compare": "Print the shape error ε(t) between two runs, or between runs and a model.",
     "measure": "Measure the membrane against time, or map a measure over the parameters.",
     "identify": "Find Ca, the size and the modulus of a capsule from its outline.",
-    "render": "Draw FOM against ROM as a picture. Needs no display.",
+    "render": "Draw FOM against ROM as a picture or a film. Needs no display.",
     "paraview-plugin": "Write the ParaView plugin, as a folder that works by itself.",
     "report": "Write every figure of a study, its numbers, a film and an index.html.",
 }

@@ -1,28 +1,40 @@
 """`capsule-viewer render`."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import fields
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from dataclasses import fields, replace
 from typing import Any
 
 from capsule_viewer.cli import options as shared
 from capsule_viewer.cli.console import progress_bar, tell
+from capsule_viewer.cli.material_options import add_material, chosen_material
 from capsule_viewer.cli.model_options import add_settings, chosen_settings
 from capsule_viewer.io.model_file import load_model
 from capsule_viewer.io.output import checked_target
 from capsule_viewer.membrane.fields import FIELDS
-from capsule_viewer.membrane.material import LAWS, Material
+from capsule_viewer.membrane.material import Material
 from capsule_viewer.membrane.study import Study
 from capsule_viewer.pipeline.fitting import fit
 from capsule_viewer.pipeline.settings import DYNAMICS
-from capsule_viewer.views.camera import VIEWS
+from capsule_viewer.views.camera import VIEWS, Camera
 from capsule_viewer.views.display import LAYOUTS, MODE_STYLES, Display
 from capsule_viewer.views.output import FILMS, PICTURES, Output
 from capsule_viewer.views.style import THEMES
 
+EXAMPLES = """
+examples:
+  capsule-viewer render sample --at Ca=0.1 --at a_over_l=0.85 -o film.mp4 --size 1920x1080
+  capsule-viewer render sample --colour tension_max --size 2008x1300 --dpi 600 -o column.tif
+  capsule-viewer render sample --layout overlay --section --instants 0 2 4 -o outlines.png
+  capsule-viewer render sample --dynamics affine --rival kernel --ranks 10,10,10 -o a_b.png
+  capsule-viewer render model.h5 --over Ca --size 800x450 -o sweep.gif"""
+
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("study", metavar="STUDY or MODEL", help=f"{shared.STUDY_HELP}, or a model file")
+    parser.usage = "%(prog)s STUDY or MODEL -o FILE [options]"
+    parser.description = f"{parser.description}\n{EXAMPLES}"
+    parser.formatter_class = RawDescriptionHelpFormatter
+    parser.add_argument("study", metavar="STUDY or MODEL", help=f"a model file, or {shared.STUDY_HELP}")
     shared.add_geometry(parser)
     shared.add_parameters(parser)
     shared.add_output(parser, "out.png")
@@ -39,16 +51,17 @@ def add_options(parser: ArgumentParser) -> None:
     add("--over", help="what a film runs over: time (default), orbit, mode, or a parameter's name")
     add("--frames", type=int, help="in a film (default: one for each snapshot, or 100)")
     add("--fps", type=float, help=f"frames a second (default: {Output.fps:g})")
+    add_material(parser)
     add_settings(parser)
 
 
 def _add_display(add: Any) -> None:
-    add("--layout", choices=LAYOUTS, help=f"(default: {Display.layout})")
+    add("--layout", choices=LAYOUTS, help=f"which capsules are shown, and how (default: {Display.layout})")
     add("--colour", metavar="FIELD", help=f"error (default), none, solver:NAME, {', '.join(FIELDS)}")
     add("--colour-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help="(default: from the whole run)")
-    add("--law", choices=LAWS, help=f"for tensions (default: {Material.law})")
-    add("--pre-inflation", dest="reference", type=float, metavar="RATIO", help="for tensions, such as 1.03")
-    add("--camera", choices=VIEWS, help="a standard view")
+    add("--camera", choices=VIEWS, help="a standard view (default: oblique)")
+    add("--angles", type=float, nargs=2, metavar=("AZIMUTH", "ELEVATION"), help="any view; 0 0 is the side")
+    add("--zoom", type=float, help="(default: 1)")
     add("--whole-channel", dest="follow", action="store_false", help="show the whole path, not a close view")
     add("--section", action="store_true", help="cut the capsule in its mid-plane")
     add("--instants", type=float, nargs="+", metavar="T", help="show these times at once")
@@ -57,13 +70,17 @@ def _add_display(add: Any) -> None:
     add("--mode", type=int, help="lay this spatial mode over the capsule, counting from 1")
     add("--mode-style", choices=MODE_STYLES, help=f"(default: {Display.mode_style})")
     add("--amplitude", type=float, help=f"of the mode, over ℓ (default: {Display.amplitude})")
+    add("--oscillate", action="store_true", help="swing the mode during a film over time")
     add("--theme", choices=THEMES, help=f"(default: {Display.theme})")
 
 
 def run(options: Namespace) -> None:
     target, output = checked_target(options.output, *PICTURES, *FILMS), Output(**_given(options, Output))
     at, settings = shared.chosen_parameters(options), chosen_settings(options)
-    display = Display(**_given(options, Display), material=Material(**_given(options, Material)))
+    display = Display(**_given(options, Display), material=Material(**chosen_material(options)))
+    if options.angles or options.zoom is not None:
+        angles = dict(zip(("azimuth", "elevation"), options.angles or (), strict=False))
+        display = replace(display, camera=replace(display.eye, **angles | _given(options, Camera)))
     with progress_bar() as progress:
         source = shared.opened(options.study, options, progress)
         model = rival = None

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton,
 from capsule_viewer.gui.controls import plain_label, scrolling
 from capsule_viewer.gui.tool_tabs import ToolTabs
 
-SIDE_WIDTH, LOWER_HEIGHT = 300, 285
+SIDE_WIDTH, LOWER_HEIGHT = 300, 308
 LARGEST_SHARE = 0.5  # of the window's height, that a tool takes unasked
 LEFT, BOTTOM = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
 VERTICAL = Qt.Orientation.Vertical

@@ -56,7 +56,7 @@ class ExportDialog(QDialog):
         options = {"Time": "time", "A turn around the capsule": "orbit"}
         options |= {"The mode's cycle": "mode"} if self._workspace.display.mode else {}
         for name, (low, high) in model.space.ranges.items() if model else ():
-            options |= {f"{name}, from {low:g} to {high:g}": name} if low < high else {}
+            options |= {f"The parameter {name}": name} if low < high else {}
         self.over.clear()
         for text, value in options.items():
             self.over.addItem(text, value)

@@ -24,7 +24,7 @@ class ParameterPlane(QWidget):
         self._samples: list[Parameters] = []
         self._names: list[str] = []
         self._points: Array = np.zeros((1, 2))
-        self.setMinimumHeight(130)
+        self.setMinimumHeight(120)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.setMaximumHeight(260)
         self.setCursor(Qt.CursorShape.CrossCursor)

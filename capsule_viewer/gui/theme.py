@@ -58,6 +58,7 @@ def apply_theme(window: QWidget, name: str) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(each, QColor(theme.ink))
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#80" + theme.muted[1:]))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Base, QColor(theme.panel))
     QApplication.setStyle("Fusion")
     QApplication.setPalette(palette)
     window.setStyleSheet(STYLE_SHEET.format(**vars(theme), handle=HANDLE_WIDTH))

@@ -1,7 +1,7 @@
 """Films: over time, over a parameter, around the capsule, or through a mode's cycle."""
 
 import subprocess
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -83,7 +83,10 @@ def _script(start: Moment, over: str, count: int) -> Script:
 def _sweep(start: Moment, model: Model, name: str) -> Script:
     """The ROM alone, with a colour range that holds at both ends."""
     whole, display, time, _ = start
-    (low, high), rival = model.space.ranges[name], whole.rival.model if whole.rival else None
+    (low, high), rival = (
+        _covered(model, whole.run.parameters, name),
+        whole.rival.model if whole.rival else None,
+    )
 
     def at(share: float) -> Moment:
         value = min(max(rounded(low + share * (high - low), high - low), low), high)
@@ -96,6 +99,17 @@ def _sweep(start: Moment, model: Model, name: str) -> Script:
     if scales:
         display = replace(display, colour_range=(min(s.low for s in scales), max(s.high for s in scales)))
     return at
+
+
+def _covered(model: Model, at: Mapping[str, float], name: str) -> tuple[float, float]:
+    """The range of a parameter in which the model does not extrapolate, if there is one at `at`."""
+    low, high = model.space.ranges[name]
+    sampled = [model.space.sample(run)[name] for run in range(len(model.space.samples))]
+    values = np.union1d(np.linspace(low, high, FRAMES), sampled).tolist()
+    inside = [value for value in values if model.space.contains({**at, name: value})]
+    return (
+        (inside[0], inside[-1]) if inside and inside[-1] - inside[0] > (high - low) / FRAMES else (low, high)
+    )
 
 
 def _encode(

@@ -13,8 +13,9 @@ from capsule_viewer.views.stage import colour_table
 from capsule_viewer.views.ticks import numeral, round_step, ticks
 
 BANDS = 64  # in the colour bar
+MOST_LINES = 3  # of notes; more are left out
 AXIS_COLOURS = {"x": "#d9534f", "y": "#3f9f55", "z": "#4a86d9"}
-ARM, SHORTEST_ARM = 1.7, 0.25
+ARM, SHORTEST_ARM = 1.45, 0.25
 
 
 class Footer(NamedTuple):
@@ -39,9 +40,11 @@ class Footer(NamedTuple):
         if right < end:
             overlay.lines([[(left, 1.3 * em), (left, em), (right, em), (right, 1.3 * em)]], colour)
             overlay.text(f"{numeral(span)} ℓ", (left + right) / 2, 1.9 * em, colour, CENTRE, SMALL)
-        if end - right > 8 * em:
-            start, notes = right + 1.5 * em, [(note, colour) for note in self.notes]
-            flow(overlay, notes, start, end, start, 2.2 * em, SMALL)
+        start = right + 1.5 * em
+        lines = np.ceil(1.2 * overlay.text_width("    ".join(self.notes), SMALL) / max(end - start, 1))
+        if 0 < lines <= MOST_LINES:
+            notes = [(note, colour) for note in self.notes]
+            flow(overlay, notes, start, end, start, (1.25 + 0.55 * lines) * em, SMALL)
 
 
 def _draw_axes(overlay: Overlay, camera: Camera, names: str) -> None:

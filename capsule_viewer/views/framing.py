@@ -75,10 +75,13 @@ def _reach(subject: Subject, display: Display) -> tuple[Array, Array]:
     return centre * [1, 0, 0], np.array([along, *across])
 
 
+def heading_height(width: float, em: float) -> float:
+    return em * (1 + LINE * (1 + (width <= WIDE * em) + (width < NARROW * em)))
+
+
 def _room(box: Box, em: float) -> Box:
     """What the lettering leaves free, from the pane's own corner."""
-    header = em * (1 + LINE * (1 + (box.width <= WIDE * em) + (box.width < NARROW * em)))
-    return Box(em, 1.2 * em, box.width - 2 * em, box.height - header - 1.2 * em)
+    return Box(em, 1.2 * em, box.width - 2 * em, box.height - heading_height(box.width, em) - 1.2 * em)
 
 
 def _scale(room: Box, half: Array, display: Display) -> float:

@@ -10,7 +10,7 @@ from capsule_viewer.membrane.run import Run, centroids, mean_radius
 from capsule_viewer.pipeline.appraisal import Appraisal
 from capsule_viewer.views.camera import Camera
 from capsule_viewer.views.display import PLAIN, Display, Mode
-from capsule_viewer.views.framing import FOOTER, HEADER
+from capsule_viewer.views.framing import FOOTER, heading_height
 from capsule_viewer.views.hosvd_plots import MODES, SUBSCRIPTS
 from capsule_viewer.views.mode_overlay import mode_scale
 from capsule_viewer.views.output import Output
@@ -53,11 +53,12 @@ def draw_spatial_modes(figure: "Figure", found: Appraisal) -> dict[str, Array]:
     output, amplitude = Output(MODE_PICTURE, DPI, plot=False), AMPLITUDE * mean_radius(rest) / length
     panels = figure.subplots(1, len(modes), squeeze=False)[0]
     columns = {f"rest {axis} / ℓ": values / length for axis, values in zip("xyz", rest.T, strict=True)}
+    unlettered = slice(round(heading_height(MODE_PICTURE[0], output.em)), -round(FOOTER * output.em))
     with open_sheet(subject, Display(), output) as sheet:
         for axes, mode, number in zip(panels, modes, SUBSCRIPTS, strict=False):
             display = Display("fom", mode=Mode(mode @ turn), amplitude=amplitude, camera=Camera(zoom=0.9))
             pixels = sheet(Moment(subject, display, 0))
-            axes.imshow(pixels[round(HEADER * output.em) : -round(FOOTER * output.em)], interpolation="none")
+            axes.imshow(pixels[unlettered], interpolation="none")
             axes.set(xmargin=0, ymargin=0, adjustable="datalim", autoscale_on=True)  # else titles are cut off
             axes.set_title(f"Spatial mode φ{number}", loc="center")
             axes.set_axis_off()
