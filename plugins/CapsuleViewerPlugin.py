@@ -95,7 +95,7 @@ RANKS = [
     "Capsule Model Reader",
     "Channel",
     MODEL_FILES + CHANNEL + RELOAD,
-    path("FileName", "A model file, as `capsule-viewer fit` or Capsule ROM writes."),
+    path("FileName", "A model file, as `capsule-viewer fit` or Capsule ROM writes.").advanced(),
     *FILE,
     *parameters("The parameters' values, in the model's order."),
     value("EndTime", 0.0, "The last time. Past the last snapshot, the model forecasts.").starting_at(
@@ -108,7 +108,7 @@ class CapsuleModelReader(readers.ModelReader):
 
 
 STUDY = [
-    path("FileName", "A folder of runs, a solver's file, a study file, or the word sample."),
+    path("FileName", "A folder of runs, a solver's file, a study file, or the word sample.").advanced(),
     *FILE,
     value("Run", "", "The run to show, by its name or its number from 0.")
     .starting_at("GetRunName")
@@ -121,7 +121,12 @@ STUDY = [
     value("Cell", 0, "Of several cells in each file, the one to keep, from 1. 0: all.").advanced(),
     value("Files", "", "A pattern for the membrane's files, such as capsule_*.vtk.").advanced(),
     value("Displacement", "", "The array that moves a fixed mesh, or none. Empty: as found.").advanced(),
-    value("SkipBadRuns", False, "Open the study without the runs that cannot be read.").advanced(),
+    value("Box", 0.0, "The length of a periodic box. 0: as estimated from the motion.").advanced(),
+    path("Mesh", "The mesh that files of bare coordinates belong to. Empty: as found.").advanced(),
+    path("Wall", "A mesh of the channel's walls, or none. Empty: as found.").advanced(),
+    path("ParameterTable", "A table of each run's parameters, or none. Empty: as found.").advanced(),
+    value("LeaveOut", "", "A run's name, or a pattern with * and ?, to leave out.").advanced(),
+    value("SkipBad", False, "Open the study without the runs that cannot be read.").advanced(),
 ]
 
 

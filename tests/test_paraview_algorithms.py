@@ -85,8 +85,9 @@ def reader(model_file):
 
 def test_a_long_run_is_predicted_in_blocks_with_the_same_fields(reader, model, monkeypatch):
     monkeypatch.setattr(predicting, "VERTICES_AT_ONCE", 1)
-    rom = model.predict(AT)
-    for frame in (0, 1, 7, 8, 9, 15, 16, 39, 40):
+    reader.set("EndTime", 12.0)
+    rom = model.predict(AT, model.times_until(12))
+    for frame in (7, 0, 1, 8, 9, 15, 16, 40, 41, 59, 60):
         surface = at(reader, rom.times[frame] + 0.05)[0]
         np.testing.assert_allclose(surface.points, rom.positions[frame], atol=1e-12)
         np.testing.assert_allclose(surface.point_data["error_estimate"], rom.error_estimate[frame])
@@ -310,3 +311,13 @@ def test_the_menu_item_writes_the_plugin(window, settle, tmp_path):
     settle()
     assert (tmp_path / "CapsuleViewerPlugin.py").is_file()
     assert (tmp_path / "CapsuleViewerLibrary" / "threadpoolctl.py").is_file()
+
+
+def test_messages_name_properties_and_not_options(tmp_path, said):
+    for number, mesh in enumerate(meshes_of(synthetic.capsule())[:3]):
+        mesh.save(tmp_path / f"capsule_{number}.vtp")
+    reader = made(StudyReader, FileName=tmp_path)
+    at(reader, 0)
+    assert "the study reader's Time Step" in said()[0]
+    reader.set("TimeStep", 0.5)
+    assert reader.GetTimestepValues() == [0, 0.5, 1]

@@ -1,7 +1,8 @@
 """What every reader and filter shares: properties, times, progress, remembered work and messages."""
 
+import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -17,6 +18,10 @@ from capsule_viewer.membrane.timing import nearest_frames
 
 Result = TypeVar("Result")
 REFUSALS = (InputError, ImportError, MemoryError)
+OPTIONS = "box cell displacement end-time files leave-out length mesh parameter-table skip-bad time-step wall"
+OPTION = re.compile(
+    rf"(?<![^ (])--({OPTIONS.replace(' ', '|')})\b"
+)  # as the command line's messages name them
 
 
 class Algorithm(VTKPythonAlgorithmBase):
@@ -29,7 +34,8 @@ class Algorithm(VTKPythonAlgorithmBase):
         super().__init__(nInputPorts=self.inputs, nOutputPorts=2, inputType="vtkDataObject")
         self.values: dict[str, Any] = {}
         self._remembered: dict[str, tuple[object, Any]] = {}
-        self._warnings: dict[str, Sequence[str]] = {}
+        self._notes: list[str] = []
+        self._said: list[str] = []
 
     def times(self) -> Array:
         """For the time bar, and so without long work."""
@@ -67,11 +73,9 @@ class Algorithm(VTKPythonAlgorithmBase):
         if self.GetAbortExecute():
             raise Cancelled
 
-    def warn(self, topic: str, notes: Sequence[str]) -> None:
-        """Each note is shown once for as long as it holds."""
-        if fresh := [note for note in notes if note not in self._warnings.get(topic, ())]:
-            vtkOutputWindow.GetInstance().DisplayWarningText(self._signed("\n".join(fresh)))
-        self._warnings[topic] = notes
+    def warn(self, *notes: str) -> None:
+        """If this update succeeds, and unless the last one had the same note."""
+        self._notes += notes
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -88,6 +92,9 @@ class Algorithm(VTKPythonAlgorithmBase):
                 vtkOutputWindow.GetInstance().DisplayErrorText(self._signed(_explained(refusal)))
 
     def _signed(self, message: str) -> str:
+        message = OPTION.sub(
+            lambda option: f"the study reader's {option[1].replace('-', ' ').title()}", message
+        )
         return f"{type(self).__name__}: {message}\n"
 
     def GetTimestepValues(self) -> list[float] | None:
@@ -121,6 +128,7 @@ class Algorithm(VTKPythonAlgorithmBase):
         )
         if asking[0].Get(Pipeline.UPDATE_PIECE_NUMBER()):  # of several processes, the first does it all
             return 1
+        self._notes = []
         with self.reporting():
             time, times = next(wanted, -np.inf), self.times()
             time = float(times[frame_at(times, time)]) if times.size else time
@@ -128,6 +136,9 @@ class Algorithm(VTKPythonAlgorithmBase):
                 vtkDataObject.GetData(port).ShallowCopy(result)
             if times.size:
                 vtkDataObject.GetData(ports[0]).GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), time)
+            if fresh := [note for note in dict.fromkeys(self._notes) if note not in self._said]:
+                vtkOutputWindow.GetInstance().DisplayWarningText(self._signed("\n".join(fresh)))
+            self._said = self._notes
         return 1
 
 

@@ -71,5 +71,5 @@ class DynamicModes(Filter):
                 output.GetFieldData(), {name: each[result.distinct] for name, each in spectrum.items()}
             )
             add_notes(output, (analysis.description, *analysis.notes))
-        self.warn("analysis", analysis.notes)
+        self.warn(*analysis.notes)
         return surface, table

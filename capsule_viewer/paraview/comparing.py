@@ -47,7 +47,7 @@ class ShapeError(Filter):
         for output in (surface, table):
             add_arrays(output.GetFieldData(), {"length": comparison.length})
             add_notes(output, comparison.notes)
-        self.warn("comparison", comparison.notes)
+        self.warn(*comparison.notes)
         return surface, table
 
     def _recording(self, port: int) -> Recording:

@@ -48,7 +48,7 @@ class Filter(RunAlgorithm):
         producer, output = self.producer(port)
         changed = producer.GetExecutive().GetPipelineMTime()
         recording = self.remembered(f"input {port}", (producer.__this__, output, changed), gather)
-        self.warn(f"input {port}", recording.run.notes)
+        self.warn(*recording.run.notes)
         return recording
 
     def placed(self, study: Study) -> Study:

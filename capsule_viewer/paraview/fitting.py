@@ -117,7 +117,7 @@ class Modes(Fitting):
         count = self.remembered("count", count, lambda: whole_number("Number Of Modes", count))
         modes = model.spatial_modes[: count or None]
         add_arrays(surface.GetPointData(), {f"mode_{n + 1:02d}": mode for n, mode in enumerate(modes)})
-        self.warn("model", model.notes)
+        self.warn(*model.notes)
         return surface, self.remembered("table", model, lambda: _spectra(model))
 
 

@@ -103,9 +103,9 @@ class Predicting(FieldAlgorithm):
             surface.GetFieldData(), {"error_estimate": estimate, "forecast": time > run.forecast_after}
         )
         add_notes(surface, (*model.notes, *run.notes))
-        self.warn("model", model.notes)
-        inside = self.remembered("hull", part, lambda: model.space.contains(run.parameters))
-        self.warn("hull", [] if inside else [EXTRAPOLATES])
+        self.warn(*model.notes)
+        if not self.remembered("hull", part, lambda: model.space.contains(run.parameters)):
+            self.warn(EXTRAPOLATES)
         ends = run.positions[[0, -1]].reshape(-1, 3)
         return surface, self.remembered("walls", part, lambda: walls(model.channel, ends))
 

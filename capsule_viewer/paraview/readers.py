@@ -28,7 +28,12 @@ CHOICES = {
     "cell": "Cell",
     "files": "Files",
     "displacement": "Displacement",
-    "skip_bad": "SkipBadRuns",
+    "skip_bad": "SkipBad",
+    "leave_out": "LeaveOut",
+    "box": "Box",
+    "mesh": "Mesh",
+    "wall": "Wall",
+    "parameter_table": "ParameterTable",
 }
 RUNS_NAMED = 3
 JSON_HEAD = 2**16  # bytes, in which a study file names its format
@@ -105,7 +110,7 @@ class StudyReader(RunAlgorithm):
         run, study = recording.run, recording.study
         surface = recording.surface(time, self.values.get("SolverArrays", True))
         add_notes(surface, notes := tuple(dict.fromkeys((*study.notes, *run.notes))))
-        self.warn("study", notes)
+        self.warn(*notes)
         ends = np.vstack([run.mesh_at(0)[0], run.mesh_at(len(run.times) - 1)[0]])
         return surface, self.remembered("walls", recording, lambda: walls(study.channel, ends))
 

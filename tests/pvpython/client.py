@@ -1,5 +1,6 @@
 """Start a pvserver, by the command that follows the usual arguments, and work in it."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -21,9 +22,7 @@ try:
     whole.Parameter1, whole.Parameter2 = 0.07, 0.65
     seen["listed"], seen["whole"] = list(whole.Parameters), vertices(whole, 4.0)
     seen["error"] = column(simple.CapsuleShapeError(Input=study, Reference=model), "error")
-    del model, study, whole  # which would keep the connection
-    simple.Disconnect()
-    server.wait(30)
 finally:
     server.kill()
 finish()
+os._exit(0)  # ParaView would say goodbye to the server
