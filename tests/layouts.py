@@ -398,6 +398,69 @@ def rows_in_no_order(folder):
 
 
 @layout
+def numbered_and_tagged_triangles(folder):
+    numbers = np.arange(len(TRIANGLES))
+    (folder / "elements.dat").write_text(rows(np.c_[numbers, TRIANGLES, numbers % 2] + 1))
+    for n, points in enumerate(X):
+        lines = rows(np.c_[points, X[0]], start=" ")
+        (folder / f"p{n}.dat").write_text("x (m) y (m) z (m) x0 (m) y0 (m) z0 (m)\n" + lines)
+    return COUNTS
+
+
+@layout
+def pandas_defaults(folder):
+    (folder / "faces.csv").write_text("0,1,2\n" + rows(TRIANGLES, ","))
+    for n, points in enumerate(X):
+        (folder / f"s{n}.csv").write_text("0,1,2\n" + rows(points, ","))
+    return COUNTS
+
+
+@layout
+def lammps_dumps(folder):
+    (folder / "faces.txt").write_text(rows(TRIANGLES, start="3 "))
+    for n, points in enumerate(X):
+        head = f"ITEM: TIMESTEP\n{n}\nITEM: ATOMS id type x y z\n"
+        atoms = np.c_[1 + np.arange(len(points)), np.ones(len(points)), points]
+        (folder / f"dump{n}.txt").write_text(head + rows(atoms[::-1]))
+    return COUNTS
+
+
+def _one_table(name, text, times):
+    def writer(folder):
+        (folder / "faces.txt").write_text(rows(TRIANGLES))
+        (folder / "trajectory.dat").write_text(text)
+        return times
+
+    writer.__name__ = name
+    return writer
+
+
+FLAT = X.reshape(len(X), -1)
+BLOCKS = "".join(f"# t = {time}\n{rows(points)}\n" for time, points in zip(TIMES, X, strict=True))
+LAYOUTS += [
+    _one_table("titled_blocks", BLOCKS, TIMES),
+    _one_table("bare_blocks", rows(X.reshape(-1, 3)), COUNTS),
+    _one_table("rows_after_their_time", rows(np.c_[TIMES, FLAT]), TIMES),
+    _one_table("few_columns", rows(FLAT.T), COUNTS),
+]
+
+
+@layout
+def unnamed_arrays_and_vtk_s_faces(folder):
+    np.savez(folder / "run.npz", X, faces=surface(X[0]).faces, tspan=TIMES)
+    return TIMES
+
+
+@layout
+def h5md(folder):
+    with h5py.File(folder / "run.h5", "w") as file:
+        file["connectivity/triangles"] = TRIANGLES
+        for name, values in (("position", X), ("velocity", X[::-1])):
+            file[f"particles/all/{name}/value"], file[f"particles/all/{name}/time"] = values, TIMES
+    return TIMES
+
+
+@layout
 def vtk_series(folder):
     for n, points in enumerate(X):
         surface(points).cast_to_unstructured_grid().save(folder / f"s{n}.vtk")

@@ -67,6 +67,8 @@ import os, resource, sys
 import numpy as np
 import capsule_viewer as cv
 
+from capsule_viewer.io.table import write_csv
+
 path, fault = sys.argv[1:]
 points = np.random.default_rng(0).random((3000, 3)) + np.zeros((90, 1, 1))
 run = cv.Run(points, [[0, 1, 2]], range(90))
@@ -85,7 +87,11 @@ sys.addaudithook(before_the_last_step)
 if fault == "full":
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 try:
-    if path.endswith(".h5"):
+    if path.endswith("model.h5"):
+        cv.fit(cv.Study([run])).save(path)
+    elif path.endswith(".csv"):
+        write_csv(path, "xyz", points[0])
+    elif path.endswith(".h5"):
         cv.pack(cv.Study([run] * 3), path, progress=progress)
     else:
         cv.save_series(run, path, progress=progress)
@@ -109,3 +115,13 @@ def test_a_failure_leaves_the_earlier_files_whole(tmp_path, name, fault):
         assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
         assert ("File too large" if fault == "full" else "Cancelled") in result.stderr
         assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of files")
+@pytest.mark.parametrize(("fault", "status"), [("late kill", -9), ("full", 1)])
+@pytest.mark.parametrize("name", ["model.h5", "table.csv"])
+def test_a_failure_leaves_the_earlier_model_or_table_whole(tmp_path, model_file, name, fault, status):
+    (path := tmp_path / name).write_bytes(before := model_file.read_bytes())
+    result = subprocess.run([sys.executable, "-c", WRITE, path, fault], capture_output=True, text=True)
+    assert (result.returncode, path.read_bytes()) == (status, before)
+    assert ("could not be written: File too large" in result.stderr) == (fault == "full")

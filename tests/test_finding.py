@@ -12,6 +12,7 @@ from layouts import TIMES, TRIANGLES, X, assert_is, surface, write_index
 
 import capsule_viewer as cv
 from capsule_viewer.io.choices import Choices, save_choices
+from capsule_viewer.io.finding.names import parameters_in
 from capsule_viewer.io.loading import IncompleteWarning
 
 
@@ -63,12 +64,34 @@ def test_parameters_in_folder_names(tmp_path, pattern, names, spelling):
         (["run1_Ca0.2", "run2_Ca0.1"], [{"Ca": 0.1}, {"Ca": 0.2}]),
         (["run1", "run2"], [{}, {}]),
         (["soft", "stiff"], [{}, {}]),
+        (["Ca0.1_seed3", "Ca0.2_seed7"], [{"Ca": 0.1}, {"Ca": 0.2}]),
     ],
 )
 def test_what_is_no_parameter(tmp_path, names, expected):
     for name in names:
         write(tmp_path / name)
     assert parameters(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("Ca005 Ca01 Ca015", {"Ca": [0.05, 0.1, 0.15]}),
+        ("Re050 Re100 Re1000", {"Re": [50, 100, 1000]}),
+        ("Ca1.0D-01 Ca2.0D+00", {"Ca": [0.1, 2]}),
+        ("Ca0d25 Ca1d5", {"Ca": [0.25, 1.5]}),
+        ("Ca0-25 Ca1-5", {"Ca": [0.25, 1.5]}),
+        ("R500nm R2um", {"R": [5e-7, 2e-6]}),
+        ("Re500_a1 Re2k_a2", {"Re": [500, 2000], "a": [1, 2]}),
+        ("U10mms_R50um U20mms_R40um", {"U": [10, 20], "R": [50, 40]}),
+        ("Ca0.1kb2size3 Ca0.2kb4size5", {"Ca": [0.1, 0.2], "kb": [2, 4], "size": [3, 5]}),
+        ("k1=0.1_k2=3 k1=0.2_k2=4", {"k1": [0.1, 0.2], "k2": [3, 4]}),
+        ("C0_-0.5 C0_0.5 C0_1", {"C0": [-0.5, 0.5, 1]}),
+    ],
+)
+def test_spellings_that_show_only_beside_the_other_names(names, expected):
+    found, _ = parameters_in(names.split())
+    assert {name: pytest.approx([each[name] for each in found]) for name in found[0]} == expected
 
 
 @pytest.mark.parametrize("name", ["Ca{}_step{{}}.vtp", "caps_{{}}_Ca{}.vtp", "Ca={}_{{:04d}}.vtk"])
@@ -186,6 +209,58 @@ def test_times_from_names_are_in_numeric_order_and_need_not_start_at_0(tmp_path)
     (run,) = cv.load(tmp_path, time_step=0.5)
     assert run.times.tolist() == list(range(4, 16))
     assert_is(run)
+
+
+@pytest.mark.parametrize(
+    ("names", "times"),
+    [
+        (["p0", "p1", "p2"], [0, 1, 2]),
+        (["part_10", "part_20", "part_30"], [10, 20, 30]),
+        (["t0_50", "t1_00", "t1_50"], [0.5, 1, 1.5]),
+        (["t0_1", "t0_2", "t0_3"], [0.1, 0.2, 0.3]),
+        (["t0,5", "t1,0", "t1,5"], [0.5, 1, 1.5]),
+        (["t-1.5", "t-0.5", "t0.5"], [-1.5, -0.5, 0.5]),
+        (["s-1", "s-2", "s-3"], [1, 2, 3]),
+        (["s  0", "s 50", "s100"], [0, 50, 100]),
+        (["shape1.0", "shape1.1", "shape1.2"], [1, 1.1, 1.2]),
+        ([f"run1.{n}" for n in range(12)], list(range(12))),
+    ],
+)
+def test_times_as_names_spell_them(tmp_path, names, times):
+    (run,) = cv.load(write(tmp_path, "{}.vtp", names))
+    assert run.times.tolist() == times
+    assert_is(run, X[: len(times)])
+
+
+def test_a_count_after_a_point_is_no_decimal(tmp_path):
+    for value in (10, 20):
+        write(tmp_path, f"Re{value}.{{}}.vtp")
+    assert parameters(tmp_path) == [{"Re": 10}, {"Re": 20}]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+@pytest.mark.parametrize("folders", [("", "restart"), ("a/part1", "a/part2"), ("Ca0.1", "Ca0.1_restart1")])
+def test_a_restart_in_another_folder_continues_the_run(tmp_path, folders, indexed):
+    legs = (range(8), [*X[:5], *X[5:8] + 1]), (range(5, 12), X[5:])
+    for folder, (numbers, positions) in zip(folders, legs, strict=True):
+        write(tmp_path / folder, "s{}.vtp", numbers, positions)
+        if indexed:
+            write_index(tmp_path / folder / "run.pvd", [(TIMES[n], f"s{n}.vtp") for n in numbers])
+    with pytest.warns(IncompleteWarning, match="3 snapshots are repeated"):
+        (run,) = cv.load(tmp_path)
+    assert_is(run)
+
+
+def test_folders_that_each_start_anew_are_not_joined(tmp_path):
+    for folder in ("part1", "part2"):
+        write(tmp_path / folder)
+    assert len(cv.load(tmp_path)) == 2
+
+
+def test_a_run_in_other_units_is_pointed_out(tmp_path):
+    write(tmp_path / "Ca0.1")
+    write(tmp_path / "Ca0.2", positions=1e-6 * X)
+    assert "Ca0.1 is 1e+06 times as large as Ca0.2" in cv.load(tmp_path).notes[-1]
 
 
 def test_a_file_of_times_in_any_case(tmp_path):

@@ -74,6 +74,25 @@ def test_a_diverged_run_is_refused_and_can_be_ended_early(tmp_path, size):
     assert_is(cv.load(tmp_path, end_time=6)[0], X[:7])
 
 
+def test_room_that_the_run_did_not_fill_is_left_out(tmp_path):
+    filled = np.arange(len(X)) < 7
+    np.savez(tmp_path / "run.npz", positions=X * filled[:, None, None], faces=TRIANGLES, t=TIMES * filled)
+    with pytest.warns(IncompleteWarning, match="last 5 snapshots are all zeros"):
+        assert_is(cv.load(tmp_path)[0], X[:7])
+
+
+def test_a_mesh_of_zeros_is_refused(tmp_path):
+    with pytest.raises(cv.InputError, match=r"s2\.vtp has every vertex at 0.*--end-time 1"):
+        cv.load(write(tmp_path, map(surface, [X[0], X[1], 0 * X[2]])))
+
+
+def test_cells_one_under_another_are_not_taken_for_snapshots(tmp_path):
+    np.savetxt(tmp_path / "faces.txt", TRIANGLES)
+    np.savetxt(tmp_path / "cells.txt", layouts.both(X[0])[0])
+    with pytest.raises(cv.InputError, match="do not fit the mesh of 42 vertices"):
+        cv.load(tmp_path)
+
+
 def renumbered(points, seed, shuffle_triangles):
     rng = np.random.default_rng(seed)
     order, triangles = (

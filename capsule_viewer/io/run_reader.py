@@ -119,7 +119,9 @@ class RunReader:
                     )
                 origins = 0 * raw.points if self.absolute else raw.points
                 raw = replace(raw, points=origins + np.pad(moves, ((0, 0), (0, 3 - moves.shape[1]))))
-        if not np.abs(raw.points).max(initial=0) < LARGEST:
+        if (largest := np.abs(raw.points).max(initial=0)) == 0 and raw.points.size:
+            raise self._wrecked(self.frames.index(frame), "has every vertex at 0")
+        if not largest < LARGEST:
             vertex = np.argwhere(~(np.abs(raw.points) < LARGEST))[0, 0]
             raise self._wrecked(self.frames.index(frame), f"has NaN or infinity at vertex {vertex}")
         return raw

@@ -41,6 +41,10 @@ class Table:
         """Each row's line in the file, for messages."""
         return self._rows.lines
 
+    @property
+    def comments(self) -> list[str]:
+        return list(self._rows.comments.values())
+
     def find(self, *names: str) -> int | None:
         """The column with the first of `names` that is there, whatever its case, spacing and (unit)."""
         keys = [name_key(name) for name in self.names]
@@ -140,7 +144,7 @@ def _header(rows: Rows, numeric: list[int], width: int) -> tuple[list[str], int]
         cells = rows.cells(row)
         if all(is_number(_cell(cells, place)) for place in numeric):
             break
-        above.append(cells)
+        above.append(cells if rows.separator else _spaced_names(cells, width))
     wordy = [n for n, cells in enumerate(above) if len(cells) >= width and _is_header(cells, numeric)]
     if wordy:
         named = [n for n in wordy if not all(map(UNIT.fullmatch, above[n]))] or wordy
@@ -152,8 +156,17 @@ def _header(rows: Rows, numeric: list[int], width: int) -> tuple[list[str], int]
     if start < len(above) and above[start][0].lower() in ("", "t", "time"):
         return above[start], start + 1  # the other columns are named by numbers
     comment = rows.comments.get(rows.lines[min(start, len(rows.lines) - 1)] - 1, "")
-    names = next((n for each in (rows.separator, ",", None) if len(n := split(comment, each)) == width), [])
+    ways = (split(comment, rows.separator), split(comment, ","), _spaced_names(split(comment, None), width))
+    names = next((each for each in ways if len(each) == width), [])
     return (names if _is_header(names, numeric) else []), start
+
+
+def _spaced_names(cells: list[str], width: int) -> list[str]:
+    """Between spaces, x (m) is one name, and what leads the names, as ITEM: ATOMS does, is none."""
+    names: list[str] = []
+    for cell in cells:
+        names[-1:] = [f"{names[-1]} {cell}"] if names and BRACKETS.fullmatch(cell) else [*names[-1:], cell]
+    return cells if len(cells) <= width else names[-width:] if names[0].endswith(":") else names
 
 
 def _is_header(cells: list[str], numeric: list[int]) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableWidget, QTableWid
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import quietly
-from capsule_viewer.io.finding.grouping import natural
+from capsule_viewer.io.finding.numbering import natural
 
 if TYPE_CHECKING:
     from capsule_viewer.io.finding.examining import Finding

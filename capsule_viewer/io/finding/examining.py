@@ -12,6 +12,7 @@ from capsule_viewer.io.choices import NONE, Choices
 from capsule_viewer.io.finding.grouping import Series
 from capsule_viewer.io.finding.timeline import Timeline, continues, timelines
 from capsule_viewer.io.formats import roles
+from capsule_viewer.io.formats.arrangement import vertex_count
 from capsule_viewer.io.formats.opening import open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, NeedsMesh, Shot, blaming
 from capsule_viewer.io.run_reader import Opener, RunReader
@@ -106,7 +107,7 @@ def _opened(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> tupl
         with suppress(NeedsMesh):
             hints = Hints(mesh, choices.arrays)
             return hints, open_file(series.first, hints)
-    raise NeedsMesh(series.first)
+    raise NeedsMesh(series.first, vertex_count(meshes[0].blocks) if meshes else 0)
 
 
 def _is_one_run(series: Series, hints: Hints) -> bool:

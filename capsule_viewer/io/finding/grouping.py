@@ -4,19 +4,18 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress
 from capsule_viewer.io.finding import words
-from capsule_viewer.io.formats.opening import READERS
+from capsule_viewer.io.finding.numbering import NUMBER, Slot, masked, natural, skeleton, slots_in, value_of
+from capsule_viewer.io.formats.opening import INDEXES, READERS
 from capsule_viewer.io.formats.roles import membranes_among
 
 DEEPEST, MOST_FILES = 8, 1_000_000
-NUMBER = re.compile(r"(\d+(?:[.p]\d+)?(?:[eE][-+]?\d{1,2}(?!\d))?)")
-WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+|)([\W_]*)$")
+RESTART = re.compile(r"(^|[/_. -])(restart|continued?|resumed?|part|segment)[_-]?\d*$", re.I)
 STEP_FOLDER = re.compile(
     rf"(|{'|'.join(words.TIMES | words.STEPS | {'out', 'output'})})[\W_]?{NUMBER.pattern}", re.I
 )
@@ -28,6 +27,7 @@ class Series:
     label: str  # the files' name, with * for the numbers that differ
     frames: dict[float, list[Path]]  # by the number in their names, in order
     timed: bool = False  # the names call that number a time
+    repeated: int = 0  # snapshots that a restart wrote again, in another folder
 
     @classmethod
     def of(cls, file: Path) -> "Series":
@@ -40,25 +40,6 @@ class Series:
     @property
     def first(self) -> Path:
         return next(iter(self.frames.values()))[0]
-
-
-class Slot(NamedTuple):
-    """One place for a number in names that are otherwise alike."""
-
-    place: int
-    word: str
-    joint: str
-    values: list[float]
-
-    @property
-    def whole(self) -> bool:
-        return all(value.is_integer() for value in self.values)
-
-    @property
-    def is_parameter(self) -> bool:
-        symbol = 0 < len(self.word) < 3 and not self.whole and min(self.values) > 0  # a time starts at 0
-        marked = self.word in words.PARAMETERS or "=" in self.joint or symbol
-        return marked and self.word not in words.TIMES | words.STEPS
 
 
 def readable_files(folder: Path, progress: Progress) -> list[Path]:
@@ -81,40 +62,34 @@ def readable_files(folder: Path, progress: Progress) -> list[Path]:
     return found
 
 
-def skeleton(file: Path) -> str:
-    return NUMBER.sub("#", file.stem) + file.suffix.lower()
-
-
-def natural(text: str) -> list[str | float]:
-    """A key that puts 2 before 10."""
-    return [_number(piece) if n % 2 else piece for n, piece in enumerate(NUMBER.split(text))]
-
-
 def series_among(files: Iterable[Path], root: Path) -> list[Series]:
     alike = defaultdict(list)
     for file in files:
         alike[file.parent, skeleton(file)].append(file)
-    return _with_step_folders([series for group in alike.values() for series in _split(group)], root)
+    found = [series for group in alike.values() for series in _split(group, root)]
+    return _with_restarts(_with_step_folders(found, root), root)
 
 
-def _split(files: Sequence[Path]) -> Iterator[Series]:
+def _split(files: Sequence[Path], root: Path) -> Iterator[Series]:
     """One number counts the snapshots. Any other counts cells or blocks, or tells runs apart."""
-    pieces = [NUMBER.split(file.stem) for file in files]
-    slots = []
-    for place in range(1, len(pieces[0]), 2):
-        word, joint = WORD.findall(pieces[0][place - 1])[0]
-        slots.append(Slot(place, word.lower(), joint, [_number(each[place]) for each in pieces]))
+    pieces, slots = slots_in([file.stem for file in files])
     varying = [slot for slot in slots if len(set(slot.values)) > 1]
     clock = max((slot for slot in varying if _may_count_time(slot, slots)), key=_clock_rank, default=None)
+    if not any(_may_count_time(slot, slots) for slot in slots) and not _is_step(files[0].parent, root):
+        clock = next((slot for slot in varying if slot.word in words.BLOCKS and not slot.is_parameter), None)
     hidden = {slot.place for slot in varying if _within_run(slot, clock)}
     runs: dict[str, dict[float, list[Path]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(range(len(files)), key=lambda row: natural(files[row].name)):
-        label = "".join("*" if place in hidden else piece for place, piece in enumerate(pieces[row]))
+        label = masked(["*" if place in hidden else piece for place, piece in enumerate(pieces[row])])
         runs[label + files[0].suffix][clock.values[row] if clock else 0].append(files[row])
     for label, frames in runs.items():
         yield Series(
             files[0].parent, label, dict(sorted(frames.items())), bool(clock and clock.word in words.TIMES)
         )
+
+
+def _is_step(folder: Path, root: Path) -> re.Match[str] | None:
+    return None if folder == root else STEP_FOLDER.fullmatch(folder.name)
 
 
 def _may_count_time(slot: Slot, slots: list[Slot]) -> bool:
@@ -148,9 +123,8 @@ def _with_step_folders(found: list[Series], root: Path) -> list[Series]:
     steps: dict[tuple[Path, str, str], dict[float, list[Series]]] = defaultdict(lambda: defaultdict(list))
     kept = []
     for series in found:
-        match = STEP_FOLDER.fullmatch(series.folder.name)
-        if match and series.folder not in with_series and series.folder != root:
-            steps[series.folder.parent, match[1], series.first.suffix.lower()][_number(match[2])].append(
+        if (match := _is_step(series.folder, root)) and series.folder not in with_series:
+            steps[series.folder.parent, match[1], series.first.suffix.lower()][value_of(match[2])].append(
                 series
             )
         else:
@@ -167,5 +141,25 @@ def _with_step_folders(found: list[Series], root: Path) -> list[Series]:
     return kept
 
 
-def _number(text: str) -> float:
-    return float(text.replace("p", "."))
+def _with_restarts(found: list[Series], root: Path) -> list[Series]:
+    """Folders such as run/ and run/restart1/ are one series, if each takes up where the last left off."""
+    legs = defaultdict(list)
+    for series in sorted(found, key=lambda series: natural(series.folder.as_posix())):
+        legs[root / RESTART.sub("", series.folder.relative_to(root).as_posix()), series.label].append(series)
+    merged: dict[Series, list[Series]] = {}
+    for (folder, _), own in legs.items():
+        if len(own) > 1 and (whole := _joined(own, folder if folder.is_dir() else own[0].folder)):
+            merged |= {series: [] for series in own} | {own[0]: [whole]}
+    return [each for series in found for each in merged.get(series, [series])]
+
+
+def _joined(legs: list[Series], folder: Path) -> Series | None:
+    if all(len(leg.files) == 1 and leg.first.suffix.lower() in INDEXES for leg in legs):
+        return Series(folder, legs[0].label, {n: leg.files for n, leg in enumerate(legs)})  # times will tell
+    frames = dict(legs[0].frames)
+    for leg in legs[1:]:
+        if min(leg.frames) <= min(frames) or max(leg.frames) < max(frames):
+            return None
+        frames |= leg.frames
+    repeated = sum(len(leg.frames) for leg in legs) - len(frames)
+    return replace(legs[0], folder=folder, frames=dict(sorted(frames.items())), repeated=repeated)

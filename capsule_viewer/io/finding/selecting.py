@@ -13,7 +13,8 @@ from capsule_viewer.base.work import Progress, in_parallel
 from capsule_viewer.io import labels
 from capsule_viewer.io.choices import Choices
 from capsule_viewer.io.finding.examining import Examiner, Finding
-from capsule_viewer.io.finding.grouping import Series, series_among, skeleton
+from capsule_viewer.io.finding.grouping import Series, series_among
+from capsule_viewer.io.finding.numbering import skeleton
 from capsule_viewer.io.formats import roles
 from capsule_viewer.io.formats.opening import INDEXES, MESHES, first_mesh, is_mesh_format, open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, NeedsMesh

@@ -12,8 +12,9 @@ from capsule_viewer.base.work import Progress, in_parallel, silent
 from capsule_viewer.io import labels
 from capsule_viewer.io.choices import NONE, Choices
 from capsule_viewer.io.finding.examining import Finding
-from capsule_viewer.io.finding.grouping import natural, readable_files
+from capsule_viewer.io.finding.grouping import readable_files
 from capsule_viewer.io.finding.labelling import labelled
+from capsule_viewer.io.finding.numbering import natural
 from capsule_viewer.io.finding.selecting import select
 from capsule_viewer.io.formats.opening import READERS
 from capsule_viewer.io.formats.shot import blaming
@@ -22,6 +23,8 @@ from capsule_viewer.io.run_names import gathered, is_named, left_out_among
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.remeshed import RemeshedRun
 from capsule_viewer.membrane.study import Study, mismatch
+
+OTHER_UNITS = 100  # times the size
 
 
 class Verdict(NamedTuple):
@@ -55,7 +58,12 @@ class Survey:
 
     @property
     def notes(self) -> list[str]:
-        return [*gathered({run.key: run.notes for run in self.kept}), *self.remarks, *_clashes(self.kept)]
+        return [
+            *gathered({run.key: run.notes for run in self.kept}),
+            *self.remarks,
+            *_clashes(self.kept),
+            *_odd_sizes(self.kept),
+        ]
 
     def checked(self, progress: Progress = silent, known: dict[str, Verdict] | None = None) -> "Survey":
         """With the faults and notes that only reading every snapshot shows. `known` keeps them, by run."""
@@ -205,6 +213,14 @@ def _empty(root: Path, runs: list[Finding]) -> list[str]:
         for each in others
         if (each.parent, tuple(natural(each.name)[::2])) in kinds and each.is_dir()
     ]
+
+
+def _odd_sizes(runs: Iterable[Finding]) -> list[str]:
+    sizes = sorted((run.source.rest_radius, run.key) for run in runs if run.source)
+    if not sizes or not 0 < OTHER_UNITS * sizes[0][0] < sizes[-1][0]:
+        return []
+    ratio = sizes[-1][0] / sizes[0][0]
+    return [f"{sizes[-1][1]} is {ratio:.3g} times as large as {sizes[0][1]}. Check that their units agree."]
 
 
 def _clashes(runs: Iterable[Finding]) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse, pairwise
 from pathlib import Path
 
@@ -13,7 +13,8 @@ import numpy as np
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import in_parallel
 from capsule_viewer.io.choices import Choices
-from capsule_viewer.io.finding.grouping import Series, natural
+from capsule_viewer.io.finding.grouping import Series
+from capsule_viewer.io.finding.numbering import natural
 from capsule_viewer.io.formats.arrangement import in_memory
 from capsule_viewer.io.formats.indexes import membrane_files
 from capsule_viewer.io.formats.opening import open_file
@@ -58,7 +59,11 @@ def timelines(series: Series, first: list[Shot], hints: Hints, choices: Choices)
             )
     for sweep, entries in sweeps.items():
         line = Timeline(series, [], Parameters(dict(sweep)), losses=list(cut))
-        times = _times(line, [shot.time for *_, shot in entries], [entry[0] for entry in entries], choices)
+        if blanks := sum(shot.blank for *_, shot in entries):
+            line.losses.append(f"The last {blanks} snapshots are all zeros, and were left out.")
+            entries = [entry for entry in entries if not entry[-1].blank]
+        numbers = [entry[0] for entry in entries]
+        times = _times(line, [shot.time for *_, shot in entries], numbers, blanks, choices)
         for time, (_, files, place, shot) in zip(times, entries, strict=True):
             if only_lists and shot.files and len(files) == 1:  # so that the index need not be read again
                 files, place = [*membrane_files(shot.files)], 0
@@ -93,7 +98,7 @@ def _shots(series: Series, first: list[Shot], hints: Hints) -> tuple[dict[Path, 
         return dict.fromkeys(files, first), []
 
     def times_alone(file: Path) -> list[Shot]:
-        return [Shot(first[0].load, shot.time, shot.files, shot.sweep) for shot in open_file(file, hints)]
+        return [replace(shot, load=first[0].load) for shot in open_file(file, hints)]
 
     found = dict(zip(files, in_parallel(times_alone, files[:-1]), strict=False))
     try:
@@ -102,7 +107,9 @@ def _shots(series: Series, first: list[Shot], hints: Hints) -> tuple[dict[Path, 
         return found, [f"The last snapshot, {files[-1].name}, is cut off and was left out."]
 
 
-def _times(line: Timeline, stated: list[float | None], numbers: list[float], choices: Choices) -> list[float]:
+def _times(
+    line: Timeline, stated: list[float | None], numbers: list[float], blanks: int, choices: Choices
+) -> list[float]:
     times, step = [time for time in stated if time is not None], choices.time_step or 1.0
     if not np.isfinite(times).all():
         raise InputError(
@@ -115,6 +122,7 @@ def _times(line: Timeline, stated: list[float | None], numbers: list[float], cho
     if names and len(numbers) > 1:
         with blaming(beside := line.series.folder / names[0]):
             times = _listed_times(beside)
+        times = times[: len(numbers)] if len(times) == len(numbers) + blanks else times
         if len(times) != len(numbers) or not np.isfinite(times).all():
             raise InputError(
                 f"{beside} has {len(times)} times for {len(numbers)} snapshots. Give a number for each."
@@ -161,10 +169,8 @@ def _put_in_order(line: Timeline, end: float | None) -> None:
     for frame in frames[1:]:
         repeats = frame.time - kept[-1].time <= slack
         kept[-1:] = [max(kept[-1], frame, key=written.__getitem__)] if repeats else [kept[-1], frame]
-    if len(kept) < len(frames):
-        line.losses.append(
-            f"{len(frames) - len(kept)} snapshots are repeated, as after a restart. The later ones are used."
-        )
+    if repeated := len(frames) - len(kept) + line.series.repeated:
+        line.losses.append(f"{repeated} snapshots are repeated, as after a restart. The later ones are used.")
     line.frames = [frame for frame in kept if end is None or frame.time <= end + slack]
     if not line.frames:
         raise InputError(

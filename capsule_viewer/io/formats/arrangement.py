@@ -18,6 +18,7 @@ KINDS = {3: ["polygon"], 4: ["polygon", "tetra"], 6: ["triangle6"], 8: ["quad8",
 ROW_BY_ROW = [0, 2, 8, 6, 1, 5, 7, 3, 4]  # a nine-node quad's nodes, if they are numbered as a grid
 SCRAMBLED = 0.8  # mean edge over radius; vertices in random order give 1.3
 FEW_VERTICES = 40
+TAGS = 8  # most values in a column of tags
 
 
 @dataclass(frozen=True)
@@ -64,18 +65,20 @@ def in_memory(array: Any) -> NDArray[Any]:
 
 def is_elements(array: NDArray[Any]) -> bool:
     """Whole numbers from 0 or 1, in rows or columns of an element's size, that name many vertices twice."""
-    if array.ndim != 2 or min(array.shape) not in KINDS or array.min() not in (0, 1):
+    if array.ndim not in (1, 2) or not array.size or array.min() < 0 or (array != array.round()).any():
         return False
-    nodes = array if array.shape[1] in KINDS else array.T
+    nodes = _nodes_in(array)
+    if min(nodes.shape) not in KINDS or nodes.min() > 1:
+        return False
     distinct = (nodes[:, 0] != nodes[:, 1]).mean() > 0.95
-    return bool(distinct and 1.5 * array.max() <= array.size and (array == array.round()).all())
+    return bool(distinct and 1.5 * nodes.max() <= nodes.size)
 
 
 def elements_in(array: NDArray[Any]) -> tuple[Block, ...]:
     """Numbered from 0. Four or eight nodes are a solid's if as a surface they would share few edges."""
-    nodes = array.reshape(-1, 3) if array.ndim == 1 else array.T if array.shape[1] not in KINDS else array
-    if not nodes.size:
+    if not array.size:
         return ()
+    nodes = _nodes_in(array)
     nodes = nodes - (nodes.min() >= 1).astype(nodes.dtype)
     if nodes.shape[1] == 9 and np.isin(nodes[:, 8], nodes[:, :8]).any():  # the last node is no centre
         nodes = nodes[:, ROW_BY_ROW]
@@ -87,8 +90,30 @@ def elements_in(array: NDArray[Any]) -> tuple[Block, ...]:
     return surface
 
 
+def _nodes_in(array: NDArray[Any]) -> NDArray[Any]:
+    """A row for each element, less columns that hold its own number, its size or a tag."""
+    if array.ndim == 1:
+        sized = array[0] in (3, 4) and array.size % (array[0] + 1) == 0  # as VTK lists them: 3 i j k 3 …
+        width = int(array[0]) + 1 if sized and not np.ptp(array[:: int(array[0]) + 1]) else 3
+        array = array.reshape(-1, 1 if array.size % width else width)
+    rows = array.T if array.shape[1] > max(len(array), *KINDS) or array.shape[1] < 3 else array
+    if not 3 < rows.shape[1] < len(rows):
+        return rows
+    kinds = np.array([len(np.unique(column)) for column in rows.T])
+    kept = kinds > np.clip(np.median(kinds) / TAGS, 1, TAGS)
+    if (
+        rows[0, 0] <= 1 and (np.diff(rows[:, 0]) == 1).all()
+    ):  # but a tube's quads may start at each vertex in turn
+        kept[0] = kept.sum() == 4 and rows[:, 1:].max() >= rows[-1, 0]
+    return rows[:, kept] if kept.sum() in KINDS else rows
+
+
 def elements_only(array: NDArray[Any]) -> RawMesh:
     return RawMesh(np.empty((0, 3)), elements_in(array))
+
+
+def vertex_count(blocks: tuple[Block, ...]) -> int:
+    return 1 + int(max((block.nodes.max(initial=0) for block in blocks), default=0))
 
 
 def arrangement_of(array: Any, blocks: tuple[Block, ...]) -> Arrangement | None:
@@ -100,7 +125,7 @@ def arrangement_of(array: Any, blocks: tuple[Block, ...]) -> Arrangement | None:
         if not (pairs.size and way.count(array)):
             continue
         size = in_memory(array[0]).size if isinstance(array, list) else array.size // way.count(array)
-        vertices, needed = size // 3, 1 + max(block.nodes.max(initial=0) for block in blocks)
+        vertices, needed = size // 3, vertex_count(blocks)
         if size % 3 or not needed <= vertices < 2 * needed:
             continue
         frames = (way.points(array, number) for number in (0, way.count(array) // 2))

@@ -67,11 +67,15 @@ def shots_of(path: Path, arrays: Arrays, labels: dict[str, float], hints: Hints)
         )
         return RawMesh(points, own, point_data, cell_data, labels)
 
-    return [Shot(partial(load, n), time) for n, time in enumerate(_times(path, times, labels, count))]
+    written = count
+    while name and 1 < written <= way.count(arrays[name]) and not way.frame(arrays[name], written - 1).any():
+        written -= 1
+    instants = enumerate(_times(path, times, labels, count))
+    return [Shot(partial(load, n), time, blank=n >= written) for n, time in instants]
 
 
 def _leaf(name: str) -> str:
-    return name.rpartition("/")[2]
+    return name.removesuffix("/value").rpartition("/")[2]  # H5MD has position/value
 
 
 def _given(path: Path, arrays: Arrays, name: str) -> str:
@@ -101,9 +105,15 @@ def _blocks(elements: Any, number: int) -> tuple[Block, ...]:
 
 def _times_name(arrays: Arrays) -> str:
     """T may as well be triangles or tensions."""
-    named = [name for name in arrays if TIME_NAME.fullmatch(_leaf(name))]
+    named = [
+        name for name in arrays if TIME_NAME.fullmatch(_leaf(name)) or roles.TIMES.fullmatch(_leaf(name))
+    ]
     lists = [name for name in named if sum(size > 1 for size in getattr(arrays[name], "shape", ())) < 2]
-    return min(lists, key=lambda name: (name == COUNTED, _leaf(name) == "T"), default="")
+    return min(
+        lists,
+        key=lambda name: (name == COUNTED, not TIME_NAME.fullmatch(_leaf(name)), _leaf(name) == "T"),
+        default="",
+    )
 
 
 def _elements_name(arrays: Arrays) -> str:
@@ -112,10 +122,7 @@ def _elements_name(arrays: Arrays) -> str:
         shape = (len(array),) if isinstance(array, list) else array.shape
         if shape and (named or (len(shape) == 2 and min(shape) < 10)):
             first = in_memory(array[0] if _is_series(array) and len(array) else array)
-            flat = named and first.ndim == 1 and first.size % 3 == 0
-            if (named and not first.size and first.ndim == 2) or (
-                first.size and is_elements(first.reshape(-1, 3) if flat else first)
-            ):
+            if (named and not first.size and first.ndim == 2) or is_elements(first):
                 return name
     return ""
 

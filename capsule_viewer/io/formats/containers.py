@@ -84,7 +84,7 @@ def _stacked(found: Arrays) -> Arrays:
         if match := COUNTER.search(name):
             families[COUNTER.sub("", name)][float(match[0].replace("_", "."))] = name
     for family, names in families.items():
-        if len(names) > 1:
+        if len(names) > 1 and len({getattr(found[each], "ndim", 0) for each in names.values()}) == 1:
             members, name = [found.pop(names[number]) for number in sorted(names)], family.strip("/_")
             lone = all(getattr(member, "size", 0) == 1 for member in members)
             found[name] = np.array([np.asarray(each).item() for each in members]) if lone else members

@@ -5,6 +5,7 @@ import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
@@ -40,10 +41,11 @@ def read_series(path: Path, hints: Hints) -> list[Shot]:
 def read_parts(path: Path, hints: Hints) -> list[Shot]:
     root = fromstring(whole(path))
     parts = [each for each in root.iter() if each.get("Source") or each.get("file")]
-    parts = list(membranes_among(parts, lambda each: each.get("name", "")))
-    names = [each.get("Source") or each.attrib["file"] for each in parts]
+    titles = {each.get("Source") or each.attrib["file"]: each.get("name", "") for each in parts}
     stated = root.find("*/*/DataArray[@Name='TimeValue'][@format='ascii']")
-    return [_shot(path, names, None if stated is None else _time(path, stated.text), hints)]
+    time = None if stated is None else _time(path, stated.text)
+    membranes = _shot(path, [*membranes_among([*titles], titles.__getitem__)], time, hints)
+    return [replace(_shot(path, [*titles], time, hints), load=membranes.load)]
 
 
 def _shot(index: Path, names: list[str], time: float | None, hints: Hints) -> Shot:

@@ -50,7 +50,7 @@ def open_file(path: Path, hints: Hints) -> list[Shot]:
             shots = comsol.instants(shots[0].load()) or shots
     if not shots:
         raise InputError(f"{path} lists no snapshots. Check that the run has started, or leave it out.")
-    return [Shot(partial(_checked, path, shot), shot.time, shot.files, shot.sweep) for shot in shots]
+    return [replace(shot, load=partial(_checked, path, shot)) for shot in shots]
 
 
 def first_mesh(path: Path, hints: Hints) -> RawMesh:

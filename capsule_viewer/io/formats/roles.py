@@ -19,6 +19,7 @@ DISPLACEMENT = _words(r"disp|depl|deformation|[ud](?![a-z])")
 NO_POSITION = _words(r"vel|forc|norm|accel|traction|stress|tension|speed|vort|(?<!\d)[vfn]$")
 POSITIONS = _words(r"pos|coord|points|vert|nodes|xyz|snapshot|traj|shape|[xrp]$")
 ELEMENTS = _words(r"tri|face|conn|topo|elem|cells$|quads|simplices|ien$|f$")
+TIMES = re.compile(r"(t|time)_?(span|out|vec|vector|array|list|points|stamps|hist)|temps|ts|tt", re.I)
 MESH = _words(r"mesh|rest|ref|init")
 
 

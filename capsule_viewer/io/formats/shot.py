@@ -28,6 +28,7 @@ class Shot:
     time: float | None = None
     files: tuple[str, ...] = ()  # that an index names for it
     sweep: Parameters = field(default_factory=Parameters)  # where one file holds several runs
+    blank: bool = False  # room at the end of an array, which the run did not fill
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +48,16 @@ class TooLarge(Exception):
 
 
 class NeedsMesh(NotAMesh):
-    def __init__(self, path: object) -> None:
-        super().__init__(
+    def __init__(self, path: object, vertices: int = 0) -> None:
+        unfit = (
+            f"{path} holds numbers that do not fit the mesh of {vertices} vertices. Give x, y and z of each "
+            "vertex in the mesh's order, or name another mesh with --mesh."
+        )
+        absent = (
             f"{path} holds numbers, but no triangles that fit them. If they are the snapshots of one run, "
             "put their mesh beside them, or name it with --mesh. For signals, use `capsule-viewer modes`."
         )
+        super().__init__(unfit if vertices else absent)
 
 
 def single(mesh: RawMesh) -> list[Shot]:

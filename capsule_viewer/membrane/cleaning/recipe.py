@@ -83,7 +83,12 @@ def field_names(raw: RawMesh) -> tuple[str, ...]:
 def recipe_for(raw: RawMesh, source: str) -> Recipe:
     """Split into triangles, weld, drop what no triangle uses, and wind outwards."""
     triangles, rows = triangulated(raw.blocks)
-    if not len(triangles) or not len(raw.points):
+    if len(triangles) and not len(raw.points):
+        raise NotAMesh(
+            f"{source} holds elements, but no vertices were found for them. Put the snapshots beside it, "
+            "as .txt, .dat, .csv or .npy files."
+        )
+    if not len(triangles):
         kinds = ", ".join(sorted({block.kind for block in raw.blocks if len(block.nodes)}))
         raise NotAMesh(
             f"{source} holds no surface{f', only elements of the kind {kinds}' * bool(kinds)}. "
