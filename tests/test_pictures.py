@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import imageio_ffmpeg
 import numpy as np
@@ -12,6 +13,9 @@ from PIL import Image
 
 import capsule_viewer as cv
 from capsule_viewer.views.colouring import scale_over
+from capsule_viewer.views.offscreen import offscreen_scene, rendered
+from capsule_viewer.views.subject import Moment, Subject, predicted
+from capsule_viewer.views.symbols import in_symbols
 from capsule_viewer.views.ticks import numeral
 
 SMALL = (320, 200)
@@ -146,6 +150,8 @@ def test_a_cancelled_export_leaves_the_earlier_file(model, tmp_path, name):
         ("-o p.png --mode 99", "modes"),
         ("-o p.jpg --transparent", "cannot be transparent"),
         ("-o f.mp4 --over Re", "Choose from time, orbit"),
+        ("-o p.png --over Ca", "is one picture"),
+        ("-o f.gif --fps 60", "at most 50"),
     ],
 )
 def test_a_refusal_names_the_cause_and_writes_nothing(command, model_file, tmp_path, words, cause):
@@ -166,3 +172,36 @@ def test_a_colour_range_covers_the_values_at_any_magnitude():
 
 def test_numerals():
     assert [numeral(value, 2) for value in (584.0, -0.012345, 3e-7)] == ["580", "−0.012", "3e−7"]
+
+
+@contextmanager
+def scene_of(subject, display, size, em):
+    with offscreen_scene(size) as scene:
+        scene.show(Moment(subject, display, subject.times[-1]), em)
+        yield scene
+
+
+def test_a_column_wide_picture_keeps_its_heading_off_the_view_and_explains_its_marks(study, model):
+    subject = predicted(model, study, study[0].parameters).against(study[0])
+    with scene_of(subject, cv.Display(colour="tension_max"), (502, 325), 16.7) as scene:
+        fom, rom = (" ".join(pane.overlay.written) for pane in scene.panes)
+        assert "a/ℓ = 0.6" in fom
+        assert "a/ℓ" not in rom
+        assert "Meshed: in compression" in " ".join(scene.footer.overlay.written)
+        pixels = rendered(scene)[..., :3].astype(int)
+    peak_words = np.flatnonzero((abs(pixels[:120] - (240, 54, 111)).sum(axis=2) < 40).any(axis=1))
+    walls = np.flatnonzero((pixels == (238, 241, 246)).all(axis=2).sum(axis=1) > 10)
+    assert peak_words.max() < walls.min()
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_without_a_channel_the_capsule_still_travels_to_the_right(axis):
+    along_x = synthetic.capsule(times=[0, 2, 4], level=1)
+    run = cv.Run(np.roll(along_x.positions, axis, axis=2), along_x.triangles, along_x.times)
+    subject = Subject(1, None, fom=run)
+    assert subject.bearing.axis == "xyz"[axis]
+    np.testing.assert_array_equal(subject.placed(run.positions), along_x.positions)
+
+
+def test_ratios_are_written_with_a_slash():
+    assert in_symbols({"a_over_l": 0.5, "mu_over_nu": -2, "Ca": 1}) == "a/ℓ = 0.5, mu/nu = −2, Ca = 1"

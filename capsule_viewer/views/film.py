@@ -23,6 +23,7 @@ from capsule_viewer.views.ticks import rounded
 
 FRAMES = 100  # unless there is one for each snapshot
 PALETTE_FRAMES = 6
+FASTEST_GIF = 50  # frames a second. Browsers hold a shorter frame for a tenth of a second
 H264 = "-c:v libx264 -preset superfast -crf 19 -movflags +faststart"
 BT709 = "-vf scale=out_color_matrix=bt709:flags=area"
 TAGS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1"
@@ -35,6 +36,10 @@ def save_film(target: Path, start: Moment, output: Output, progress: Progress) -
     if output.transparent:
         raise InputError(
             f"{target.name} cannot be transparent. Write a .png or .tif, or keep the background."
+        )
+    if target.suffix.lower() == ".gif" and output.fps > FASTEST_GIF:
+        raise InputError(
+            f"fps is {output.fps:g}, but a GIF plays at most {FASTEST_GIF}. Lower it, or write a .mp4."
         )
     snapshots = min(len(start.subject.times), MOST_FRAMES)
     count = output.frames or (snapshots if output.over == "time" else FRAMES)

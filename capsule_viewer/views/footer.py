@@ -7,13 +7,15 @@ import numpy as np
 
 from capsule_viewer.views.camera import Camera
 from capsule_viewer.views.colouring import Scale
-from capsule_viewer.views.lettering import SMALL, flow, shortened
+from capsule_viewer.views.lettering import SMALL, flow, shortened, write
 from capsule_viewer.views.overlay import CENTRE, Overlay
 from capsule_viewer.views.stage import colour_table
 from capsule_viewer.views.ticks import numeral, round_step, ticks
 
 BANDS = 64  # in the colour bar
-MOST_LINES = 3  # of notes; more are left out
+BAR = (10, 17)  # its least and its usual width, in heights of the text
+NOTES_END = 26  # the bar narrows to leave this much to its left
+MOST_LINES = 3  # of notes; the first are left out to keep to it
 AXIS_COLOURS = {"x": "#d9534f", "y": "#3f9f55", "z": "#4a86d9"}
 ARM, SHORTEST_ARM = 1.45, 0.25
 
@@ -33,18 +35,22 @@ class Footer(NamedTuple):
         em, colour = overlay.em, overlay.theme.muted
         end = overlay.width - em
         if self.scale:
-            end = _draw_colour_bar(overlay, self.scale, self.under, self.over)
+            spare = overlay.width - (NOTES_END if self.notes else 8) * em
+            width = min(np.clip(spare, BAR[0] * em, BAR[1] * em), overlay.width - 8 * em)
+            end = _draw_colour_bar(overlay, self.scale, max(round(width), 2), self.under, self.over)
         _draw_axes(overlay, self.camera, self.axes)
         span = round_step(1.8 * em / self.pixels_per_length)
         left, right = 5.4 * em, 5.4 * em + span * self.pixels_per_length
         if right < end:
             overlay.lines([[(left, 1.3 * em), (left, em), (right, em), (right, 1.3 * em)]], colour)
             overlay.text(f"{numeral(span)} ℓ", (left + right) / 2, 1.9 * em, colour, CENTRE, SMALL)
-        start = right + 1.5 * em
-        lines = np.ceil(1.2 * overlay.text_width("    ".join(self.notes), SMALL) / max(end - start, 1))
-        if 0 < lines <= MOST_LINES:
-            notes = [(note, colour) for note in self.notes]
-            flow(overlay, notes, start, end, start, (1.25 + 0.55 * lines) * em, SMALL)
+        start = right + 1.2 * em
+        for first in range(len(self.notes) if end - start > 5 * em else 0):
+            notes = [(note, colour) for note in self.notes[first:]]
+            pieces = list(flow(overlay, notes, start, end, start, 0, SMALL))
+            if len({piece.y for piece in pieces}) <= MOST_LINES:
+                write(overlay, (each._replace(y=each.y + 1.8 * em - pieces[-1].y / 2) for each in pieces))
+                break
 
 
 def _draw_axes(overlay: Overlay, camera: Camera, names: str) -> None:
@@ -60,10 +66,9 @@ def _draw_axes(overlay: Overlay, camera: Camera, names: str) -> None:
             overlay.text(name, x, y, AXIS_COLOURS[name], CENTRE, SMALL)
 
 
-def _draw_colour_bar(overlay: Overlay, scale: Scale, under: bool, over: bool) -> float:
+def _draw_colour_bar(overlay: Overlay, scale: Scale, width: int, under: bool, over: bool) -> float:
     """Returns the left edge."""
     em, theme = overlay.em, overlay.theme
-    width = max(round(min(17 * em, overlay.width - 8 * em)), 2)
     left, bottom, top = round(overlay.width - 2 * em - width), round(1.45 * em), round(2.1 * em)
     right, middle = left + width, (bottom + top) / 2
     edges = np.linspace(left, right, BANDS + 1)
@@ -84,7 +89,7 @@ def _draw_colour_bar(overlay: Overlay, scale: Scale, under: bool, over: bool) ->
     overlay.lines([[(x, bottom), (x, bottom - 0.25 * em)] for x in places], theme.muted)
     for mark, x in zip(marks, places, strict=True):
         overlay.text(numeral(mark), x, 0.65 * em, theme.muted, CENTRE, SMALL)
-    return left - 2 * em
+    return left - 1.2 * em
 
 
 def _marks(overlay: Overlay, scale: Scale, width: float) -> list[float]:

@@ -1,5 +1,6 @@
 """Dividing a picture into panes, and fitting a subject into each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,8 +13,7 @@ from capsule_viewer.views.camera import VIEWS, Projection
 from capsule_viewer.views.display import Display
 from capsule_viewer.views.subject import Subject, frame_at
 
-FOOTER, LINE = 3.6, 1.2  # in heights of the text
-WIDE, NARROW = 48, 26  # a wider pane has its heading on one line, and a narrower one on three
+FOOTER = 3.6  # in heights of the text
 SPACING = 2.3  # radii between instants, where there is no channel to spread them
 
 
@@ -33,18 +33,26 @@ class Framing:
     offsets: Array
 
 
-def pane_boxes(count: int, size: tuple[int, int], em: float, subject: Subject, display: Display) -> list[Box]:
-    """In a row, unless the subject is larger in a column."""
+def pane_boxes(
+    count: int,
+    size: tuple[int, int],
+    em: float,
+    headroom: Callable[[float], float],
+    subject: Subject,
+    display: Display,
+) -> tuple[list[Box], Box]:
+    """In a row, unless the subject is larger in a column; and the room that the lettering leaves in each."""
     (width, top), foot = size, round(FOOTER * em)
     across, down = (np.linspace(*ends, count + 1).round().tolist() for ends in ((0, width), (top, foot)))
     row = [Box(left, foot, right - left, top - foot) for left, right in pairwise(across)]
     column = [Box(0, lower, width, upper - lower) for upper, lower in pairwise(down)]
     half = _reach(subject, display)[1]
-    return max(row, column, key=lambda boxes: _scale(_room(boxes[0], em), half, display))
+    choices = ((boxes, _room(boxes[0], em, headroom(boxes[0].width))) for boxes in (row, column))
+    return max(choices, key=lambda choice: _scale(choice[1], half, display))
 
 
-def framing(subject: Subject, run: Run, display: Display, time: float, box: Box, em: float) -> Framing:
-    (centre, half), camera, room = _reach(subject, display), display.eye, _room(box, em)
+def framing(subject: Subject, run: Run, display: Display, time: float, room: Box) -> Framing:
+    (centre, half), camera = _reach(subject, display), display.eye
     offsets = np.zeros((len(display.instants) or 1, 3))
     if display.close_up:
         centre = _centroid(subject, run, time) * ([1, 0, 0] if subject.duct else 1)
@@ -75,13 +83,9 @@ def _reach(subject: Subject, display: Display) -> tuple[Array, Array]:
     return centre * [1, 0, 0], np.array([along, *across])
 
 
-def heading_height(width: float, em: float) -> float:
-    return em * (1 + LINE * (1 + (width <= WIDE * em) + (width < NARROW * em)))
-
-
-def _room(box: Box, em: float) -> Box:
-    """What the lettering leaves free, from the pane's own corner."""
-    return Box(em, 1.2 * em, box.width - 2 * em, box.height - heading_height(box.width, em) - 1.2 * em)
+def _room(box: Box, em: float, heading: float) -> Box:
+    """From the pane's own corner."""
+    return Box(em, 1.2 * em, box.width - 2 * em, box.height - heading - 1.2 * em)
 
 
 def _scale(room: Box, half: Array, display: Display) -> float:

@@ -32,7 +32,7 @@ def displacement(subject: Subject, mode: Mode, vertices: int, factor: complex) -
     if len(mode.shape) != vertices:
         raise InputError(f"The mode has {len(mode.shape)} vertices, not {vertices}. Give one of this mesh.")
     vectors = (factor * mode.shape).real / (row_norms(np.abs(mode.shape)).max() or 1)
-    return subject.channel.turned(vectors) if subject.channel else vectors
+    return subject.bearing.turned(vectors)
 
 
 def arrows(points: Array, vectors: Array, outward: Array) -> tuple[Array, Array]:

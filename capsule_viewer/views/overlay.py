@@ -17,6 +17,7 @@ from capsule_viewer.views.style import THEMES
 
 LEFT, CENTRE, RIGHT = 0, 1, 2  # VTK's justifications
 PLAIN_TEXT = str.maketrans({"$": r"\$", "|": "\N{DIVIDES}", "\n": " "})  # VTK reads these as markup
+BACKING = 0.85  # opacity
 CIRCLE = np.column_stack([wave(np.linspace(0, 2 * np.pi, 21)) for wave in (np.cos, np.sin)])
 
 
@@ -31,6 +32,7 @@ class Overlay:
         self.em = self.pixels_per_point = 1.0
         self.theme = THEMES["light"]
         self.width = self.height = 0.0
+        self.backed = False  # text lies on a patch of paper, since the capsule may be behind it
 
     @property
     def written(self) -> list[str]:
@@ -51,7 +53,8 @@ class Overlay:
         self.fill(np.atleast_2d(points)[:, None, :2] + radius * self.em * CIRCLE[1:], colour)
 
     def ring(self, point: ArrayLike, radius: float, colour: str) -> None:
-        self.lines(np.asarray(point)[:2] + radius * self.em * CIRCLE, colour, 0.14)
+        inner, outer = (np.asarray(point)[:2] + (radius + side) * self.em * CIRCLE for side in (-0.07, 0.07))
+        self.fill(np.stack([inner[:-1], outer[:-1], outer[1:], inner[1:]], axis=1), colour)
 
     def text(
         self,
@@ -62,13 +65,14 @@ class Overlay:
         align: int = LEFT,
         size: float = 1,
         bold: bool = False,
-    ) -> float:
-        """Write one line, centred on the height `y`. Returns its width."""
+    ) -> None:
+        """Write one line, centred on the height `y`."""
         if not text:
-            return 0
+            return
         actor = self._texts.take()
         actor.SetPosition(round(x), round(y))
-        if self._settings.get(id(actor)) != (settings := (text, colour, align, self._points(size), bold)):
+        settings = text, colour, align, self._points(size), bold, self.backed, self.theme
+        if self._settings.get(id(actor)) != settings:
             self._settings[id(actor)] = settings
             actor.SetInput(text.translate(PLAIN_TEXT))
             style = actor.GetTextProperty()
@@ -78,7 +82,8 @@ class Overlay:
             style.SetColor(to_rgb(colour))
             style.SetJustification(align)
             style.SetVerticalJustification(CENTRE)
-        return self.text_width(text, size, bold)
+            style.SetBackgroundColor(to_rgb(self.theme.paper))
+            style.SetBackgroundOpacity(BACKING * self.backed)
 
     def text_width(self, text: str, size: float = 1, bold: bool = False) -> float:
         return _text_width(text, self._points(size) * self.pixels_per_point, bold)

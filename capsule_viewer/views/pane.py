@@ -27,6 +27,10 @@ NET_COVER = 0.035  # a fine mesh is drawn faint, so that the colours under it st
 DOT_SPACING = 0.7
 
 
+def peak_remark(tension: float) -> Phrase:
+    return f"● peak tension = {numeral(tension, 3)} Gs", PEAK
+
+
 @dataclass
 class Pane:
     """Drawing fills `values`, which are the coloured ones, and `remarks`."""
@@ -113,7 +117,7 @@ class Pane:
         if tension > 1e-9:
             self._mark(surface, self.subject.placed(peak) + offset, PEAK)
             if not self.display.instants:
-                self.remarks.append((f"● peak tension {tension:.3g} Gs", PEAK))
+                self.remarks.append(peak_remark(tension))
 
     def _net(self, points: Array, triangles: Indices, colour: str) -> None:
         project, width = self.framing.projection, self.tile.overlay.em / 20

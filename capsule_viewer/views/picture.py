@@ -65,6 +65,10 @@ def save_view(path: PathLike, moment: Moment, output: Output, progress: Progress
     if (suffix := target.suffix.lower()) in FILMS:
         save_film(target, moment, output, progress)
         return target
+    if output.over != Output.over or output.frames:
+        raise InputError(
+            f"{target.name} is one picture, but over and frames are a film's. Write a .mp4 or .gif."
+        )
     if output.transparent and suffix.startswith(".jp"):
         raise InputError(f"{target.name} cannot be transparent. Write a .png or .tif.")
     progress("Drawing", 0, 0)

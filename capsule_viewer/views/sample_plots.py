@@ -11,18 +11,18 @@ from capsule_viewer.base.arrays import Array, Indices
 from capsule_viewer.pipeline.space import ParameterSpace
 from capsule_viewer.reduction.interpolant import varying
 from capsule_viewer.views.figures import ink, literal
+from capsule_viewer.views.symbols import symbol
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SYMBOLS = {"a_over_l": "a/ℓ"}
 LABEL_WIDTH = 20
 SPARSEST_GRID = 0.6  # the share of a grid's cells that must hold a run
 
 
 def parameter_label(name: str) -> str:
-    return literal(fill(SYMBOLS.get(name, name), LABEL_WIDTH, max_lines=3, placeholder="…"))
+    return literal(fill(symbol(name), LABEL_WIDTH, max_lines=3, placeholder="…"))
 
 
 def varied_columns(space: ParameterSpace) -> list[int]:

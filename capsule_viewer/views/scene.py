@@ -1,6 +1,7 @@
 """FOM against ROM in 3D. The window, pictures and films all draw through this."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,14 @@ from capsule_viewer.views.colouring import scale_of
 from capsule_viewer.views.display import Display, Mode
 from capsule_viewer.views.footer import Footer
 from capsule_viewer.views.framing import FOOTER, Box, framing, pane_boxes
+from capsule_viewer.views.headings import heading_of
 from capsule_viewer.views.layers import Layer, panes_of
-from capsule_viewer.views.lettering import Phrase, write_heading, write_notice
+from capsule_viewer.views.lettering import write_notice
 from capsule_viewer.views.mode_overlay import chosen_mode, mode_scale
-from capsule_viewer.views.pane import MARKED, Pane
+from capsule_viewer.views.overlay import Overlay
+from capsule_viewer.views.pane import MARKED, Pane, peak_remark
 from capsule_viewer.views.style import THEMES, Theme
-from capsule_viewer.views.subject import Moment, frame_at
+from capsule_viewer.views.subject import Moment, Subject, frame_at
 from capsule_viewer.views.ticks import numeral
 from capsule_viewer.views.tile import Tile
 from capsule_viewer.views.walls import draw_walls
@@ -69,27 +72,27 @@ class Scene:
         subject, display, time, phase = moment
         size, theme = self.plotter.render_window.GetSize(), THEMES[display.theme]
         groups = panes_of(subject, display)
-        modes = [
-            chosen_mode(each[0], display) if each[0].model or len(groups) == 1 else None for each in groups
-        ]
+        modes = _modes(groups, display)
         scale = mode_scale(display) if any(modes) else None if display.section else scale_of(subject, display)
-        boxes, values = pane_boxes(len(groups), size, em, subject, display), []
+        self.footer.prepare(em, theme)
+        headroom = _headroom(self.footer.overlay, subject.whole or subject, display)
+        (boxes, room), values = pane_boxes(len(groups), size, em, headroom, subject, display), []
         for tile in self._tiles[len(groups) :]:
             tile.hide()
         for tile, layers, mode, box in zip(self._tiles, groups, modes, boxes, strict=False):
             followed = layers[0].run if layers[0].elsewhere else subject.run
-            frame = framing(subject, followed, display, time, box, em)
+            frame = framing(subject, followed, display, time, room)
             pane = Pane(
                 tile, frame, subject, display, layers, scale if mode or not any(modes) else None, mode, phase
             )
-            with tile.redrawn(box, em, theme):
-                _draw_pane(pane, time)
+            with tile.redrawn(box, em, theme, backed=display.eye.zoom > 1 or any(display.eye.pan)):
+                _draw_pane(pane, groups[0][0], time)
                 if box.left:
                     tile.overlay.lines([[(0.5, em), (0.5, box.height - 0.6 * em)]], theme.rule)
             tile.stage.look(frame.projection, (box.width, box.height))
             values += pane.values
         self.pixels_per_length = frame.projection.scale
-        axes = "".join(np.roll(AXES, -AXES.index(subject.channel.axis) if subject.channel else 0))
+        axes = "".join(np.roll(AXES, -AXES.index(subject.bearing.axis)))
         notes = _notes(display) if values and not any(modes) else ()
         under = any((each < scale.low).any() for each in values) if scale else False
         over = any((each > scale.high).any() for each in values) if scale else False
@@ -102,59 +105,29 @@ class Scene:
                 footer.draw(self.footer.overlay)
 
 
-def _draw_pane(pane: Pane, time: float) -> None:
+def _draw_pane(pane: Pane, first: Layer, time: float) -> None:
     subject, display, layers, overlay = pane.subject, pane.display, pane.layers, pane.tile.overlay
     if subject.channel and display.walls:
         draw_walls(pane.tile, subject.channel, subject.length, pane.framing, display)
     pane.draw(time)
     if not display.instants and frame_at(layers[0].run, time) is None:
         write_notice(overlay, f"The solver's run ends at t = {numeral(layers[0].run.times[-1])}.")
-    phrases = _phrases(layers, display, time, overlay.theme, not pane.mode) + pane.remarks
-    write_heading(overlay, _title(layers, pane.mode), _clock(layers[0], display, time), phrases)
+    heading_of(layers, first, pane.mode, display, time, pane.remarks).write(overlay)
 
 
-def _title(layers: list[Layer], mode: Mode | None) -> str:
-    *others, last = (layer.name for layer in layers)
-    return (
-        f"{layers[0].name} + {mode.label}"
-        if mode
-        else " and ".join([", ".join(others)] * bool(others) + [last])
-    )
+def _modes(groups: list[list[Layer]], display: Display) -> list[Mode | None]:
+    return [chosen_mode(each[0], display) if each[0].model or len(groups) == 1 else None for each in groups]
 
 
-def _clock(layer: Layer, display: Display, time: float) -> Phrase:
-    run, theme = layer.run, THEMES[display.theme]
-    if display.instants or (frame := frame_at(run, time)) is None:
-        return "", theme.ink
-    return f"t = {numeral(run.times[frame])}", theme.ink
-
-
-def _phrases(layers: list[Layer], display: Display, time: float, theme: Theme, true: bool) -> list[Phrase]:
-    """What a pane says under its title. Errors are given only of a `true` shape, with no mode on it."""
-    run, model = layers[0].run, layers[0].model
-    phrases = [(run.parameters.label, theme.muted)]
-    for layer in layers:
-        error = _error(layer, time) if true and not display.instants else ""
-        if len(layers) > 1:
-            kinds = ("line", "dots") if display.section else ("surface", "mesh")
-            kind = kinds[not layer.model if display.section else layer is not layers[0]]
-            phrases.append((f"{layer.name}: {kind}{error and ', '}{error}", theme.series[layer.series]))
-        else:
-            phrases.append((error, theme.ink))
-    if max(display.instants or [time]) > run.forecast_after:
-        phrases.append(("Forecast", theme.warning))
-    if model and not model.space.contains(run.parameters):
-        phrases.append(("⚠ Extrapolating: outside the solver's runs", theme.warning))
-    return phrases
-
-
-def _error(layer: Layer, time: float) -> str:
-    if (pair := layer.comparison) and (frame := frame_at(pair.fom, time)) is not None:
-        return f"ε = {numeral(100 * pair.error[frame], 2)} %"
-    estimate = getattr(layer.run, "error_estimate", None)
-    if estimate is not None and (frame := frame_at(layer.run, time)) is not None:
-        return f"ε ≈ {numeral(100 * estimate[frame], 2)} %, estimated"
-    return ""
+def _headroom(overlay: Overlay, subject: Subject, display: Display) -> Callable[[float], float]:
+    """The height of the tallest heading in panes of a width. At the run's end they say the most."""
+    groups = panes_of(subject, display)
+    remarks = [peak_remark(1 / 3)] * (display.colour in MARKED and not (display.instants or display.section))
+    headings = [
+        heading_of(layers, groups[0][0], mode, display, subject.times[-1], remarks)
+        for layers, mode in zip(groups, _modes(groups, display), strict=True)
+    ]
+    return lambda width: max(heading.height(overlay, width) for heading in headings)
 
 
 def _notes(display: Display) -> tuple[str, ...]:

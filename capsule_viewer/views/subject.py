@@ -13,6 +13,7 @@ from capsule_viewer.base.work import Progress, silent
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.distance import same_mesh
 from capsule_viewer.membrane.run import Run, centroids
+from capsule_viewer.membrane.siting import sited
 from capsule_viewer.membrane.study import Study
 from capsule_viewer.membrane.timing import nearest_frames, slack
 from capsule_viewer.pipeline.comparison import Comparison, compare
@@ -65,9 +66,17 @@ class Subject:
         points = np.vstack(frames).T.copy()
         return np.array([points.min(axis=1), points.max(axis=1)]), float(radius) or 1.0
 
+    @cached_property
+    def bearing(self) -> Channel:
+        """The channel, or else one along the capsule's travel, which is not drawn."""
+        if known := self.channel or (self.whole and self.whole.bearing):
+            return known
+        ends = [self.run.mesh_at(frame)[0] for frame in (0, len(self.times) - 1)]
+        return Channel(self.length, axis=sited(Channel(self.length), ends)[0].axis)
+
     def placed(self, points: Array) -> Array:
         """In units of ℓ, with the flow along x."""
-        return (self.channel.local(points) if self.channel else points) / self.length
+        return self.bearing.local(points) / self.length
 
     def against(self, fom: Run, progress: Progress = silent) -> "Subject":
         """With the solver's run, and with the errors if it is at the same parameters."""

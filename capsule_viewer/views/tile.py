@@ -25,8 +25,13 @@ class Tile:
     def hide(self) -> None:
         self.renderer.DrawOff()
 
+    def prepare(self, em: float, theme: Theme) -> None:
+        """After this, the overlay can measure text."""
+        self.overlay.em, self.overlay.theme = em, theme
+        self.overlay.pixels_per_point = self.renderer.GetRenderWindow().GetDPI() / 72
+
     @contextmanager
-    def redrawn(self, box: Box, em: float, theme: Theme) -> Iterator[None]:
+    def redrawn(self, box: Box, em: float, theme: Theme, backed: bool = False) -> Iterator[None]:
         """Fill `box` of the window, with only what is drawn inside this context."""
         window = self.renderer.GetRenderWindow()
         size = window.GetSize()
@@ -35,8 +40,8 @@ class Tile:
         self.renderer.SetBackground(to_rgb(theme.paper))
         self.renderer.DrawOn()
         overlay, pools = self.overlay, (*self.stage.pools, *self.overlay.pools)
-        overlay.width, overlay.height = box.width, box.height
-        overlay.em, overlay.theme, overlay.pixels_per_point = em, theme, window.GetDPI() / 72
+        overlay.width, overlay.height, overlay.backed = box.width, box.height, backed
+        self.prepare(em, theme)
         for pool in pools:
             pool.restart()
         try:

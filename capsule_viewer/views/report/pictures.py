@@ -10,7 +10,7 @@ from capsule_viewer.membrane.run import Run, centroids, mean_radius
 from capsule_viewer.pipeline.appraisal import Appraisal
 from capsule_viewer.views.camera import Camera
 from capsule_viewer.views.display import PLAIN, Display, Mode
-from capsule_viewer.views.framing import FOOTER, heading_height
+from capsule_viewer.views.framing import FOOTER
 from capsule_viewer.views.hosvd_plots import MODES, SUBSCRIPTS
 from capsule_viewer.views.mode_overlay import mode_scale
 from capsule_viewer.views.output import Output
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 
 DPI = 300
 AMPLITUDE = 0.3  # of the rest radius
-MODE_PICTURE = (640, 860)
+MODE_PICTURE = (640, 780)
+HEADING = 2.2  # of one line, in heights of the text
 FILM_SIZE, FILM_FRAMES, FILM_SECONDS = (1280, 720), 126, 5
 
 
@@ -53,7 +54,7 @@ def draw_spatial_modes(figure: "Figure", found: Appraisal) -> dict[str, Array]:
     output, amplitude = Output(MODE_PICTURE, DPI, plot=False), AMPLITUDE * mean_radius(rest) / length
     panels = figure.subplots(1, len(modes), squeeze=False)[0]
     columns = {f"rest {axis} / ℓ": values / length for axis, values in zip("xyz", rest.T, strict=True)}
-    unlettered = slice(round(heading_height(MODE_PICTURE[0], output.em)), -round(FOOTER * output.em))
+    unlettered = slice(round(HEADING * output.em), -round(FOOTER * output.em))
     with open_sheet(subject, Display(), output) as sheet:
         for axes, mode, number in zip(panels, modes, SUBSCRIPTS, strict=False):
             display = Display("fom", mode=Mode(mode @ turn), amplitude=amplitude, camera=Camera(zoom=0.9))
@@ -75,5 +76,6 @@ def save_film(found: Appraisal, film: Path, poster: Path) -> None:
     subject = Subject(pair.length, found.study.channel, found.model, pair.rom, pair.fom, pair)
     frames = min(len(pair.times), FILM_FRAMES)
     output = Output(FILM_SIZE, frames=frames, fps=max(frames // FILM_SECONDS, 1))
-    for path in (film, poster):
-        save_view(path, Moment(subject, Display(), pair.times[-1]), output, found.progress)
+    last = Moment(subject, Display(), pair.times[-1])
+    save_view(film, last, output, found.progress)
+    save_view(poster, last, Output(FILM_SIZE), found.progress)
