@@ -264,3 +264,20 @@ def test_browsing_keeps_only_a_few_runs_in_memory(opened, settle, study):
         seen += [weakref.ref(opened.workspace.subject.fom), weakref.ref(opened.workspace.subject.rom)]
     gc.collect()
     assert sum(run() is not None for run in seen) <= 4
+
+
+def test_a_plot_of_other_parameters_is_faded(opened, settle, qtbot):
+    plot = opened.tools.open("error").plot
+    opened.workspace.move_to({"Ca": 0.07, "a_over_l": 0.72})
+    qtbot.waitUntil(lambda: plot.faded)
+    settle()
+    qtbot.waitUntil(lambda: not plot.faded)
+
+
+def test_the_tabs_stay_put_as_each_takes_its_height(opened, settle, qtbot):
+    bar = opened.tools.tabBar()
+    before, height = bar.mapToGlobal(QPoint()), opened.tools.height()
+    click_tab(qtbot, opened.tools, opened.tools.names.index("measures"))
+    settle()
+    assert opened.tools.height() > height
+    assert bar.mapToGlobal(QPoint()) == before

@@ -47,6 +47,13 @@ def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def waiting_label(text: str) -> QLabel:
+    """It holds the place of something that is being imported."""
+    label = plain_label(text, "muted")
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return label
+
+
 def choice(options: Mapping[str, object], tip: str = "") -> QComboBox:
     """A list of {text: value} that can be narrower than its longest entry."""
     box = QComboBox()

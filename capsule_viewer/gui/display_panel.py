@@ -98,7 +98,7 @@ class DisplayPanel(Panel):
         with quietly(self.mode, self.amplitude):
             from_tool = isinstance(display.mode, Mode)  # one step up then gives none
             self.mode.setMinimum(-from_tool)
-            self.mode.setSpecialValueText("tool's" if from_tool else "none")
+            self.mode.setSpecialValueText("dynamic" if from_tool else "none")
             self.mode.setValue(display.mode if isinstance(display.mode, int) else -from_tool)
             self.amplitude.setValue(round(100 * display.amplitude))
         self._readout.setText(f"{display.amplitude:.2f} ℓ")

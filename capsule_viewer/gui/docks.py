@@ -1,12 +1,13 @@
 """The panels' places around the 3D view."""
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolButton, QWidget
 
 from capsule_viewer.gui.controls import plain_label, scrolling
 from capsule_viewer.gui.tool_tabs import ToolTabs
 
 SIDE_WIDTH, LOWER_HEIGHT = 300, 308
+LIFT = 70  # pixels
 LARGEST_SHARE = 0.5  # of the window's height, that a tool takes unasked
 LEFT, BOTTOM = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
 VERTICAL = Qt.Orientation.Vertical
@@ -30,7 +31,7 @@ class Docks:
         self._detach = QToolButton()
         self._detach.setText("Detach")
         self._detach.setToolTip("Give the plots a window of their own, or put them back")
-        self._detach.clicked.connect(lambda: self.plots.setFloating(not self.plots.isFloating()))
+        self._detach.clicked.connect(self._toggle_floating)
         tools.setCornerWidget(self._detach)
         tools.height_wanted.connect(self._make_room)
         self.reset()
@@ -56,6 +57,12 @@ class Docks:
     def restore(self, state: str) -> None:
         self._window.restoreState(QByteArray.fromBase64(state.encode()))
         self._show_titles()
+
+    def _toggle_floating(self) -> None:
+        """Left where they were, floating plots would cover the timeline."""
+        self.plots.setFloating(not self.plots.isFloating())
+        if self.plots.isFloating():
+            self.plots.move(self.plots.pos() - QPoint(0, LIFT))
 
     def _make_room(self, height: int) -> None:
         """A height that the user chose is never lowered."""

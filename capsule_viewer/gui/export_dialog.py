@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 from capsule_viewer.gui.controls import check_box, choice, plain_label, row, select, whole_number
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.views.output import MOST_FRAMES, RATES, SIDES, Output
+from capsule_viewer.views.symbols import symbol
 
 PRESETS = {  # width, height and dots per inch
     "Slide, 1600 × 900": (*Output.size, 0),
@@ -33,7 +34,7 @@ class ExportDialog(QDialog):
         self.frames = whole_number(1, MOST_FRAMES, "Over time, one for each snapshot by default", "automatic")
         self.fps = whole_number(*RATES, "Frames a second")
         self.fps.setValue(round(Output.fps))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         form = QFormLayout(self)
         form.addRow("Size", self.preset)
@@ -56,7 +57,7 @@ class ExportDialog(QDialog):
         options = {"Time": "time", "A turn around the capsule": "orbit"}
         options |= {"The mode's cycle": "mode"} if self._workspace.display.mode else {}
         for name, (low, high) in model.space.ranges.items() if model else ():
-            options |= {f"The parameter {name}": name} if low < high else {}
+            options |= {f"The parameter {symbol(name)}": name} if low < high else {}
         self.over.clear()
         for text, value in options.items():
             self.over.addItem(text, value)

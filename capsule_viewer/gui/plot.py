@@ -15,6 +15,7 @@ from capsule_viewer.views.style import POINTS, THEMES
 KINDS = "PDF (*.pdf);;SVG (*.svg);;PNG (*.png);;The numbers (*.csv)"
 PAUSE = 0.06  # seconds without a change before drawing starts
 TEXT = 0.92 * EM
+FADED = 0.25  # opacity
 WIDEST = 7.0  # inches: a journal's page
 
 
@@ -31,6 +32,7 @@ class Plot(QWidget):
         self._image = QImage()
         self.frames: tuple[Frame, ...] = ()
         self.hint = ""
+        self.faded = False
         self.save_button = QToolButton(self, autoRaise=True)
         self.save_button.setText("Save…")
         self.save_button.hide()
@@ -45,6 +47,20 @@ class Plot(QWidget):
     def show_figure(self, draw: Draw) -> None:
         self._draw, self._drawn_for, self.hint = draw, None, ""
         self._redraw()
+
+    def _fade(self) -> None:
+        faded = self._workspace.lagging or (self.faded and self._worker.busy)
+        if faded != self.faded:
+            self.faded = faded
+            self.update()
+
+    def fade_while_outdated(self) -> None:
+        """While it is of other parameters, or of another model, than the view."""
+        workspace = self._workspace
+        for signal in (workspace.moved, workspace.fitted, workspace.shown, self._worker.busy_changed):
+            signal.connect(
+                self._fade, Qt.ConnectionType.QueuedConnection
+            )  # after the tool has asked for a new plot
 
     def show_hint(self, text: str) -> None:
         """Say why there is no plot, and how to get one."""
@@ -69,7 +85,9 @@ class Plot(QWidget):
         theme = THEMES[self._workspace.display.theme]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.paper))
+            painter.setOpacity(FADED if self.faded else 1)
             painter.drawImage(self.rect(), self._image)
+            painter.setOpacity(1)
             painter.setPen(QColor(theme.muted))
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(EM, 0, -EM, 0), flags, self.hint)

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.gui.controls import NumberField, Panel, choice, plain_label, row
+from capsule_viewer.gui.importing.form import in_own_words
 from capsule_viewer.gui.parameter_control import ParameterControl
 from capsule_viewer.gui.parameter_plane import ParameterPlane
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
+from capsule_viewer.views.symbols import in_symbols, symbol
 
 NAME_WIDTH = 80
 MOST_NOTES = 6
@@ -27,7 +29,7 @@ class StudyPanel(Panel):
         self.controls: dict[str, ParameterControl] = {}
         self.summary, self.notes = (
             plain_label("Nothing is open.", "muted", True),
-            plain_label("", "warning", True),
+            plain_label("", "notes", True),
         )
         self.half_width = NumberField(
             "no channel", "The channel's half-width, which draws its walls and sets ℓ"
@@ -66,23 +68,24 @@ class StudyPanel(Panel):
         if study:
             self._samples = [source.parameters for source in study.sources]
             self.runs.addItems(
-                [source.parameters.label or Path(source.name).name for source in study.sources]
+                [in_symbols(source.parameters) or Path(source.name).name for source in study.sources]
             )
         elif model:
             self._samples = [model.space.sample(index) for index in range(len(model.end_times))]
-            self.runs.addItems([sample.label for sample in self._samples])
+            self.runs.addItems([in_symbols(sample) for sample in self._samples])
         while self._sliders.rowCount():
             self._sliders.removeRow(0)
         values = {name: sorted({sample[name] for sample in self._samples}) for name in self._samples[0]}
         self.controls = {name: ParameterControl(name, sampled) for name, sampled in values.items()}
         for name, control in self.controls.items():
             control.changed.connect(partial(self._move, name))
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+            short = self.fontMetrics().elidedText(symbol(name), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
             self._sliders.addRow(plain_label(short), control)
         varied = [name for name, sampled in values.items() if len(sampled) > 1]
         for index, box in enumerate((self.across, self.up)):
             box.clear()
-            box.addItems(varied)
+            for name in varied:
+                box.addItem(symbol(name), name)
             box.setCurrentIndex(index)
         self._show_plane(len(varied))
         self.setEnabled(True)
@@ -96,7 +99,7 @@ class StudyPanel(Panel):
             self._choose_plane()
 
     def _choose_plane(self) -> None:
-        self.plane.show_samples(self._samples, self.across.currentText(), self.up.currentText())
+        self.plane.show_samples(self._samples, self.across.currentData(), self.up.currentData())
         self._caption.setText(f"{self.up.currentText()} against {self.across.currentText()}")
 
     def _describe(self) -> None:
@@ -116,10 +119,10 @@ class StudyPanel(Panel):
             what = f"A model of {runs}, {model.vertices} vertices"
         self.summary.setText(f"{what}\nℓ = {shown.length:g}, {shown.length_origin}")
         self.half_width.set_value(shown.channel.half_width if shown.channel else None)
-        self.half_width.setEnabled(bool(study))
+        self.half_width.setEnabled(bool(study) and not (shown.channel and shown.channel.wall))
         notes = [*(subject.fom.notes if subject.fom else ()), *getattr(study, "notes", ())]
         more = [f"And {len(notes) - MOST_NOTES} more: see `capsule-viewer info`."] * (len(notes) > MOST_NOTES)
-        self.notes.setText("\n".join(notes[:MOST_NOTES] + more))
+        self.notes.setText("\n\n".join([*map(in_own_words, notes[:MOST_NOTES]), *more]))
         self.form.setRowVisible(self.notes, bool(notes))
 
     def _move(self, name: str, value: float) -> None:

@@ -12,7 +12,9 @@ from capsule_viewer.views.style import THEMES
 STYLE_SHEET = """
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel#muted {{ color: {muted}; }}
-QLabel#warning {{ color: {warning}; }}
+QLabel#notes {{ border-left: 3px solid {warning}; padding-left: 6px; margin-top: 4px; }}
+QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {muted}; }}
+QCheckBox::indicator:unchecked:disabled {{ border-color: {rule}; }}
 QLabel#title {{ font-weight: 600; padding: 6px 12px 0 12px; }}
 QMainWindow::separator {{ background: {rule}; width: 1px; height: 1px; }}
 QToolBar {{ border: none; border-bottom: 1px solid {rule}; padding: 2px 4px; spacing: 1px; }}

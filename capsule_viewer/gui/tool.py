@@ -37,6 +37,8 @@ class Tool(QWidget):
         return plot
 
     def follow(self, *signals: SignalInstance) -> None:
+        for plot in self.findChildren(Plot) if self.workspace.shown in signals else ():
+            plot.fade_while_outdated()
         for signal in signals:
             signal.connect(self._outdate)
 

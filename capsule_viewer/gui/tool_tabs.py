@@ -3,9 +3,10 @@
 from pkgutil import iter_modules
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from capsule_viewer.gui import tools
+from capsule_viewer.gui.controls import waiting_label
 from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.tool import Tool
 from capsule_viewer.gui.workspace import Workspace
@@ -18,12 +19,14 @@ class ToolTabs(QTabWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(documentMode=True)
+        self.setTabPosition(QTabWidget.TabPosition.South)  # they stay put as each tool takes its height
         self._workspace, self._importer = workspace, workspace.add_worker()
         self._built: dict[str, Tool] = {}
         found = (module.name for module in iter_modules(tools.__path__) if not module.name.startswith("_"))
         self.names = sorted(found, key=lambda name: (name != FIRST, name))
-        for name in self.names:
-            QVBoxLayout(page := QWidget()).setContentsMargins(0, 0, 0, 0)
+        self._pages = {name: QStackedWidget() for name in self.names}
+        for name, page in self._pages.items():
+            page.addWidget(waiting_label("Loading…"))
             self.addTab(page, name.replace("_", " ").capitalize())
         self.currentChanged.connect(self._prepare)
 
@@ -31,7 +34,8 @@ class ToolTabs(QTabWidget):
         index = self.names.index(name)
         if name not in self._built:
             self._built[name] = _tool_class(name)(self._workspace)
-            self.widget(index).layout().addWidget(self._built[name])  # type: ignore[union-attr]
+            page = self._pages[name]
+            page.setCurrentIndex(page.addWidget(self._built[name]))
         self.setCurrentIndex(index)
         self.height_wanted.emit(self._built[name].wanted_height + self.tabBar().height())
         return self._built[name]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPalette, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from capsule_viewer.base.errors import InputError
-from capsule_viewer.gui.controls import EM
+from capsule_viewer.gui.controls import EM, waiting_label
 from capsule_viewer.gui.jobs import imported
 from capsule_viewer.gui.workspace import Workspace
 from capsule_viewer.views.colouring import warm_up
@@ -58,6 +58,8 @@ class Viewport(QWidget):
         self.setAutoFillBackground(True)
         self._importer, self._warmer = workspace.add_worker(), workspace.add_worker()
         self._warmed_for: object = None
+        self._waiting = waiting_label("Starting the 3D view…")
+        self._layout.addWidget(self._waiting)
         if QApplication.platformName() != "xcb":  # only there can it join a window that already shows
             self._add_plotter(self)
         self.setStatusTip(TIP)
@@ -147,6 +149,7 @@ class Viewport(QWidget):
         self.plotter.installEventFilter(self)
         self.scene = Scene(self.plotter)
         holder.layout().addWidget(self.plotter)
+        self._waiting.hide()
         self.setEnabled(True)
 
     def _outdate(self) -> None:

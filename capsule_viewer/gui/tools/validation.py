@@ -10,6 +10,7 @@ from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.study import nearest_sample
 from capsule_viewer.pipeline.validation import Validation, validate
 from capsule_viewer.views.sample_plots import shown_columns
+from capsule_viewer.views.symbols import in_symbols
 from capsule_viewer.views.validation_plots import draw_validation
 
 
@@ -47,7 +48,8 @@ class ValidationTool(Tool):
     def _take(self, validation: Validation, proposals: list[Parameters]) -> None:
         self.validation, self._proposed, errors = validation, proposals, 100 * validation.errors
         odd = [
-            validation.model.space.sample(run).label for run in np.flatnonzero(validation.outliers).tolist()
+            in_symbols(validation.model.space.sample(run))
+            for run in np.flatnonzero(validation.outliers).tolist()
         ]
         lines = [
             f"Median ε: {np.median(errors):.2g} % of ℓ",
@@ -55,7 +57,7 @@ class ValidationTool(Tool):
             *(f"{label} disagrees with its neighbours." for label in odd),
         ]
         self.summary.setText("\n".join(lines))
-        self.proposals.addItems([each.label for each in proposals])
+        self.proposals.addItems([in_symbols(each) for each in proposals])
         self.plot.show_figure(lambda figure: draw_validation(figure, validation, proposals))
 
     def _go_to_run(self, axes: int, x: float, y: float) -> None:
