@@ -126,6 +126,7 @@ LISTED = [{"Ca": 0.1, "size": 0.85}, {"Ca": 0.2, "size": 0.75}, {"Ca": 0.25, "si
     [
         "run,Ca,size\nrun10,0.25,0.9\nrun01,0.1,0.85\nrun02,0.2,0.75\n",
         "\ufeffMy sweep;;\r\n;;\r\nCase;Ca;size (mm)\r\n1;0,1;0,85\r\n2;0,2;0,75\r\n10;0,25;0,9\r\n;;\r\n",
+        "index,Run no.,Ca,size\n0,1,.1,.85\n1,2,.2,.75\n2,10,.25,.9\n10,11,.3,.9\n",
         "Ca\tsize\tfolder\tremark\n.1\t.85\t.\\RUN01\\\tok\n.2\t.75\t.\\RUN02\\\t\n.25\t.9\t.\\RUN10\\\tslow\n",
     ],
 )
@@ -148,6 +149,7 @@ def test_parameters_in_a_workbook(unnamed):
         ("run,Ca\nrun01,0.1\nrun02,0.2\n", "no row for run10"),
         ("run,Ca\nrun01,0.1\nrun02,0.2\nrun10,0.3\nrun02,0.4\n", "lines 3 and 5"),
         ("run,Ca\nrun01,0.1\nrun02,?\nrun10,0.3\n", "line 3"),
+        ("index,id,Ca\n1,2,0.1\n2,10,0.2\n10,1,0.3\n", "column index or id"),
         ("Ca,size\n0.1,1\n0.2,2\n0.3,10\n", "no column that names the runs"),
     ],
 )
@@ -255,6 +257,44 @@ def test_folders_that_each_start_anew_are_not_joined(tmp_path):
     for folder in ("part1", "part2"):
         write(tmp_path / folder)
     assert len(cv.load(tmp_path)) == 2
+
+
+@pytest.mark.parametrize("lead", ["/cluster/job/", "C:\\job\\", "job/"])
+def test_an_index_that_was_written_elsewhere(tmp_path, lead):
+    write(tmp_path / "frames")
+    write_index(tmp_path / "run.pvd", [(TIMES[n], f"{lead}frames/shape_{n}.vtp") for n in range(3)])
+    assert [run.times.tolist() for run in cv.load(tmp_path)] == [TIMES[:3]]
+
+
+def test_an_index_that_the_solver_did_not_close(tmp_path):
+    write_index(index := write(tmp_path) / "run.pvd", [(TIMES[n], f"shape_{n}.vtp") for n in range(3)])
+    index.write_text(index.read_text().rpartition("<DataSet")[0])
+    with pytest.warns(IncompleteWarning, match=r"run\.pvd ends early"):
+        assert_is(cv.load(index)[0], X[:2])
+
+
+def test_times_rounded_to_one_do_not_make_cells_of_snapshots(tmp_path):
+    write_index(write(tmp_path) / "run.pvd", [("0.000000", f"shape_{n}.vtp") for n in range(3)])
+    with pytest.raises(cv.InputError, match=r"one time, perhaps by rounding.*--files '\*\.vtp'"):
+        cv.load(tmp_path)
+    assert_is(cv.load(tmp_path, files="*.vtp")[0], X[:3])
+
+
+def test_a_fixed_grid_beside_the_membrane_is_no_run(tmp_path):
+    write(tmp_path / "solid")
+    (tmp_path / "grid").mkdir()
+    for n in range(3):
+        pv.Box().save(tmp_path / f"grid/shape_{n}.vtp")
+    assert_is(*cv.load(tmp_path), X[:3])
+
+
+@pytest.mark.parametrize("folder", ["mesh", "other"])
+def test_a_mesh_in_a_folder_of_its_own(tmp_path, folder):
+    write(tmp_path / folder, "sphere.ply", [0])
+    (tmp_path / "run").mkdir()
+    np.save(tmp_path / "run/x.npy", X)
+    study = cv.load(tmp_path)
+    assert study[0].positions.shape == X.shape if folder == "mesh" else "x.npy" in study.notes[-1]
 
 
 def test_a_run_in_other_units_is_pointed_out(tmp_path):

@@ -12,7 +12,6 @@ from capsule_viewer.io.choices import NONE, Choices
 from capsule_viewer.io.finding.grouping import Series
 from capsule_viewer.io.finding.timeline import Timeline, continues, timelines
 from capsule_viewer.io.formats import roles
-from capsule_viewer.io.formats.arrangement import vertex_count
 from capsule_viewer.io.formats.opening import open_file
 from capsule_viewer.io.formats.shot import Damaged, Hints, NeedsMesh, Shot, blaming
 from capsule_viewer.io.run_reader import Opener, RunReader
@@ -38,6 +37,7 @@ class Finding:
     notes: tuple[str, ...] = ()
     losses: tuple[str, ...] = ()
     left_out: bool = False
+    still: bool = False  # nothing moves its points
 
     @property
     def snapshots(self) -> int:
@@ -85,7 +85,17 @@ class Examiner:
         mesh = recipe.triangles, len(vertices), mean_radius(vertices)
         source = RunSource("", line.sweep, reader.times, *mesh, reader, reader.glance)
         notes, losses = (*line.notes, *whole.notes), tuple(line.losses)
-        return Finding(line.series, source, None, "", line.sweep, first.labels, notes, losses)
+        return Finding(
+            line.series,
+            source,
+            None,
+            "",
+            line.sweep,
+            first.labels,
+            notes,
+            losses,
+            still=still and not displacement,
+        )
 
     def _with_template(self, reader: RunReader, first: RawMesh) -> RunReader:
         if reader.template and reader.template.fitted_to(first):
@@ -103,11 +113,14 @@ def _last_is_a_run(series: Series, meshes: Sequence[RawMesh], choices: Choices) 
 
 
 def _opened(series: Series, meshes: Sequence[RawMesh], choices: Choices) -> tuple[Hints, list[Shot]]:
+    faults = []
     for mesh in (None, *meshes):
-        with suppress(NeedsMesh):
+        try:
             hints = Hints(mesh, choices.arrays)
             return hints, open_file(series.first, hints)
-    raise NeedsMesh(series.first, vertex_count(meshes[0].blocks) if meshes else 0)
+        except NeedsMesh as fault:
+            faults.append(fault)
+    raise faults[bool(meshes)]  # of the likeliest mesh
 
 
 def _is_one_run(series: Series, hints: Hints) -> bool:

@@ -1,6 +1,7 @@
 """Parameters from a table with a row for each run."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +12,7 @@ from capsule_viewer.membrane.parameters import Parameters
 
 TABLE_NAME = re.compile(r"param|design|doe|cases|runs|sweep|samples", re.IGNORECASE)
 LARGEST_BYTES = 2**22
-RUN_HEADINGS = {*words.COUNTERS, "index", "name", "folder", "runid", "caseid", "runnumber"}
+RUN_HEADING = re.compile(rf"({'|'.join(words.COUNTERS)}|index|name|folder)(id|index|number|no|nr)?\W?")
 
 
 def table_among(files: Sequence[Path], runs: Sequence[str], needed: bool) -> Path | None:
@@ -31,9 +32,13 @@ def table_among(files: Sequence[Path], runs: Sequence[str], needed: bool) -> Pat
 def parameters_from(path: Path, runs: Sequence[str]) -> list[Parameters | None]:
     """None for a run that has no row."""
     table = read_table(path)
-    column, rows = _run_column(table, runs)
+    (column, rows), *rivals = _run_columns(table, runs)
+    for other in (other for other, own in rivals if own != rows):
+        raise InputError(
+            f"{path} may number the runs by {table.names[column]} or {table.names[other]}. Remove one."
+        )
     columns = [
-        c for c in table.number_columns if c != column and name_key(table.names[c]) not in RUN_HEADINGS
+        c for c in table.number_columns if c != column and not RUN_HEADING.fullmatch(name_key(table.names[c]))
     ]
     columns = [c for c in columns if table.names[c]]
     names = [BRACKETS.sub("", table.names[each]) for each in columns]
@@ -54,26 +59,29 @@ def parameters_from(path: Path, runs: Sequence[str]) -> list[Parameters | None]:
 
 def _names_runs(path: Path, runs: Sequence[str]) -> bool:
     try:
-        rows = _run_column(read_table(path), runs)[1]
+        rows = _run_columns(read_table(path), runs)[0][1]
     except InputError:
         return False
     return 2 * sum(map(bool, rows)) >= len(runs)
 
 
-def _run_column(table: Table, runs: Sequence[str]) -> tuple[int, list[list[int]]]:
-    """The column that names most runs, and each run's rows."""
+def _run_columns(table: Table, runs: Sequence[str]) -> list[tuple[int, list[list[int]]]]:
+    """The columns that name the runs best, each with the rows of each run."""
     spellings = [_spellings(run) for run in runs]
     common = set.intersection(*spellings) if len(runs) > 1 else set()
-    best: tuple[int, list[list[int]]] = (-1, [[] for _ in runs])
-    for column, heading in enumerate(table.names):
-        if column not in table.number_columns or name_key(heading) in RUN_HEADINGS:
+    found: dict[tuple[int, bool, bool], list[tuple[int, list[list[int]]]]] = defaultdict(list)
+    for column, heading in enumerate(map(name_key, table.names)):
+        if (worded := column not in table.number_columns) or RUN_HEADING.fullmatch(heading):
             cells = [_plain(cell) for cell in table.text(column)]
             rows = [
                 [row for row, cell in enumerate(cells) if cell in own and cell not in common]
                 for own in spellings
             ]
-            best = max(best, (column, rows), key=lambda found: sum(map(bool, found[1])))
-    return best
+            is_theirs = any(
+                word in heading for word in re.findall(r"[a-z]{3,}", runs[0].lower())
+            )  # case, for case_01
+            found[sum(map(bool, rows)), worded, is_theirs].append((column, rows))
+    return found[max(found)] if found else [(-1, [[] for _ in runs])]
 
 
 def _spellings(run: str) -> set[str]:

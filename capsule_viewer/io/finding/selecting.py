@@ -46,11 +46,15 @@ def select(
     everything = [each for each in everything if each not in walls and each not in found.strays]
     examine = Examiner(choices).examine
     meshes_in = cache(lambda folder: _meshes_in(folder, beside))
+    mesh_folders = sorted(
+        each for each in {file.parent for file in beside} if roles.MESH_FOLDER.fullmatch(each.name)
+    )
 
     def look(series: Series) -> list[Finding]:
         findings = examine(series, [])
         if any(isinstance(each.fault, NeedsMesh) for each in findings):
             folders = [series.folder, *(each for each in series.folder.parents if each.is_relative_to(root))]
+            folders += [each for each in mesh_folders if each not in folders]
             given = [_bare(first_mesh(Path(choices.mesh).expanduser(), Hints()))] if choices.mesh else []
             findings = examine(series, given or [mesh for each in folders for mesh in meshes_in(each)])
         return findings
@@ -67,10 +71,18 @@ def select(
     if all(isinstance(each.fault, NotAMesh) and each.snapshots < 2 for each in findings):
         findings, walls = findings + look_at(walls), []
     found.runs, found.walls = _runs_among(findings), [each.first for each in walls]
+    no_motion = all(
+        run.snapshots < 2 for run in found.runs
+    )  # so the snapshots may be among what was not read
     found.strays += [
         each.series
         for each in findings
-        if each not in found.runs and (each.snapshots > 1 or is_mesh_format(each.series.first))
+        if each not in found.runs
+        and (
+            each.snapshots > 1
+            or is_mesh_format(each.series.first)
+            or (no_motion and isinstance(each.fault, NeedsMesh))
+        )
     ]
     found.strays += [series for series in others if series.folder in settled and len(series.frames) > 1]
     return found
@@ -163,6 +175,15 @@ def _bare(mesh: RawMesh) -> RawMesh:
 
 def _runs_among(findings: list[Finding]) -> list[Finding]:
     """What is spoilt or has one snapshot is still a run, if its files are named like a sound run's."""
+    moving = {
+        each.source.vertices for each in findings if each.source and each.snapshots > 1 and not each.still
+    }
+    grids = [
+        each
+        for each in findings
+        if each.source and each.still and moving and each.source.vertices not in moving
+    ]
+    findings = [each for each in findings if each not in grids]  # such as the fluid's
     sound = [each for each in findings if each.source]
     sound = [each for each in sound if not labels.is_ours(each.labels)] or sound
     sound = [each for each in sound if each.snapshots > 1] or sound

@@ -58,7 +58,7 @@ def timelines(series: Series, first: list[Shot], hints: Hints, choices: Choices)
                 (number if len(first) == 1 else place, files, place, shot)
             )
     for sweep, entries in sweeps.items():
-        line = Timeline(series, [], Parameters(dict(sweep)), losses=list(cut))
+        line = Timeline(series, [], Parameters(dict(sweep)), losses=[*cut, *filter(None, [first[0].loss])])
         if blanks := sum(shot.blank for *_, shot in entries):
             line.losses.append(f"The last {blanks} snapshots are all zeros, and were left out.")
             entries = [entry for entry in entries if not entry[-1].blank]

@@ -15,6 +15,7 @@ from capsule_viewer.io.formats.arrangement import (
     elements_in,
     in_memory,
     is_elements,
+    vertex_count,
 )
 from capsule_viewer.io.formats.containers import COUNTED, Arrays, arrays_in
 from capsule_viewer.io.formats.shot import TIME_NAME, Hints, NeedsMesh, Shot, check_count, single, time_in
@@ -44,9 +45,11 @@ def shots_of(path: Path, arrays: Arrays, labels: dict[str, float], hints: Hints)
         ways or (blocks and any(np.size(each) > 99 for each in arrays.values()))
     ):
         return single(RawMesh(np.empty((0, 3)), blocks, labels=labels))
+    if not ways:
+        raise NeedsMesh(path, vertex_count(blocks))
     name = given.get("positions") or _positions_name(path, arrays, ways, hints)
     if name and name not in ways:
-        raise NeedsMesh(path)
+        raise NeedsMesh(path, vertex_count(blocks))
     count = max(way.count(arrays[each]) for each, way in ways.items())
     count = ways[name].count(arrays[name]) if name and ways[name].count(arrays[name]) > 1 else count
     check_count(count)
@@ -129,8 +132,6 @@ def _elements_name(arrays: Arrays) -> str:
 
 def _positions_name(path: Path, arrays: Arrays, ways: dict[str, Arrangement], hints: Hints) -> str:
     """Empty if the points are those of the mesh beside the file, and the file displaces them."""
-    if not ways:
-        raise NeedsMesh(path)
     moves = [
         n
         for n, way in ways.items()

@@ -20,6 +20,7 @@ NO_POSITION = _words(r"vel|forc|norm|accel|traction|stress|tension|speed|vort|(?
 POSITIONS = _words(r"pos|coord|points|vert|nodes|xyz|snapshot|traj|shape|[xrp]$")
 ELEMENTS = _words(r"tri|face|conn|topo|elem|cells$|quads|simplices|ien$|f$")
 TIMES = re.compile(r"(t|time)_?(span|out|vec|vector|array|list|points|stamps|hist)|temps|ts|tt", re.I)
+MESH_FOLDER = re.compile(r"mesh(es)?|inputs?|geometry|common", re.IGNORECASE)
 MESH = _words(r"mesh|rest|ref|init")
 
 

@@ -29,6 +29,7 @@ class Shot:
     files: tuple[str, ...] = ()  # that an index names for it
     sweep: Parameters = field(default_factory=Parameters)  # where one file holds several runs
     blank: bool = False  # room at the end of an array, which the run did not fill
+    loss: str = ""  # a note of what its file lacks
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ class NeedsMesh(NotAMesh):
     def __init__(self, path: object, vertices: int = 0) -> None:
         unfit = (
             f"{path} holds numbers that do not fit the mesh of {vertices} vertices. Give x, y and z of each "
-            "vertex in the mesh's order, or name another mesh with --mesh."
+            "vertex in the mesh's order, with one run in a file; or name another mesh with --mesh."
         )
         absent = (
             f"{path} holds numbers, but no triangles that fit them. If they are the snapshots of one run, "
