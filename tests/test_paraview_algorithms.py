@@ -116,6 +116,11 @@ def test_a_forecast_is_marked_and_extrapolation_is_said_once(reader, said):
     assert said() == [f"ModelReader: {predicting.EXTRAPOLATES}"]
 
 
+def test_a_forecast_shares_the_time_bar_with_a_solver_that_writes_decimals(reader):
+    reader.set("EndTime", 20.0)
+    assert reader.GetTimestepValues()[41:] == [frame / 5 for frame in range(41, 101)]
+
+
 @pytest.mark.parametrize("axis", "xyz")
 def test_the_duct_surrounds_the_capsule_on_any_axis(axis):
     channel = cv.Channel(2.0, section="round", axis=axis, centre=(1, 2, 3))

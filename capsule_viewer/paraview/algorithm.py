@@ -36,6 +36,7 @@ class Algorithm(VTKPythonAlgorithmBase):
         self._remembered: dict[str, tuple[object, Any]] = {}
         self._notes: list[str] = []
         self._said: list[str] = []
+        self._refused: tuple[int, str] | None = None
 
     def times(self) -> Array:
         """For the time bar, and so without long work."""
@@ -87,9 +88,10 @@ class Algorithm(VTKPythonAlgorithmBase):
         except Cancelled:
             pass
         except REFUSALS as refusal:
-            if not hasattr(refusal, "reported"):
-                vars(refusal)["reported"] = True
-                vtkOutputWindow.GetInstance().DisplayErrorText(self._signed(_explained(refusal)))
+            refused = self.GetMTime(), self._signed(_explained(refusal))
+            if not hasattr(refusal, "reported") and refused != self._refused:
+                vtkOutputWindow.GetInstance().DisplayErrorText(refused[1])
+            vars(refusal)["reported"], self._refused = True, refused
 
     def _signed(self, message: str) -> str:
         message = OPTION.sub(
@@ -138,7 +140,7 @@ class Algorithm(VTKPythonAlgorithmBase):
                 vtkDataObject.GetData(ports[0]).GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), time)
             if fresh := [note for note in dict.fromkeys(self._notes) if note not in self._said]:
                 vtkOutputWindow.GetInstance().DisplayWarningText(self._signed("\n".join(fresh)))
-            self._said = self._notes
+            self._said, self._refused = self._notes, None
         return 1
 
 

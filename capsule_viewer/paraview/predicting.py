@@ -21,6 +21,7 @@ from capsule_viewer.pipeline.prediction import Prediction
 UNSET = -1e300  # a slider's value until the parameters are known
 VERTICES_AT_ONCE = 700_000  # over all frames: about 10 ms of predicting
 LEAST_FRAMES = 8
+TIME_DIGITS = 13
 STENCIL = 2  # a velocity needs so many frames on each side
 EXTRAPOLATES = "The parameters are outside those sampled: the model extrapolates."
 
@@ -74,9 +75,16 @@ class Predicting(FieldAlgorithm):
         return self.remembered("parameters", (usual, self._listed, dict(self._chosen)), checked)
 
     def until_the_end(self, known: Array, vertices: int) -> Array:
-        end = self.values.get("EndTime")
-        key = known.tobytes(), end
-        return self.remembered("times", key, lambda: times_until(known, end, vertices) if end else known)
+        """A forecast's times are rounded, or the time bar would list a solver's 11.12 beside 11.12…01."""
+
+        def extended() -> Array:
+            times = times_until(known, end, vertices)
+            later = times > known[-1]
+            times[later] = [float(f"{time:.{TIME_DIGITS}g}") for time in times[later]]
+            return times
+
+        end = self.values.get("EndTime", 0.0)
+        return self.remembered("times", (known.tobytes(), end), extended) if end else known
 
     def recording(self) -> Recording:
         return self.predicted("whole", self.times())
