@@ -1,26 +1,30 @@
 """Updates, fits and ε(t) through ParaView: python benchmarks/paraview.py
 
-It uses the pvpython that the tests do. Updates are the median and the worst of 20, without drawing.
+It runs `pvpython`, or the one that CAPSULE_VIEWER_PVPYTHON names.
+Updates are the median and the worst of 20, without drawing.
 """
 
+import json
 import shutil
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 MOVES = 20
+RESULTS = "rows.json"
+rows: list[list[str]] = []
 
 
 def prepare_and_launch() -> None:
-    sys.path.append(str(Path(__file__).parent.parent / "tests"))
-    import paraviews
-    import synthetic
+    from _kit import row, synthetic  # not at the top: ParaView's Python runs this file too
 
     import capsule_viewer as cv
     from capsule_viewer.paraview.folder import write_plugin
 
+    paraviews = import_module("paraviews")
     with TemporaryDirectory() as scratch:
         write_plugin(scratch)
         sample = cv.sample_study()
@@ -29,7 +33,9 @@ def prepare_and_launch() -> None:
         for level in (5, 6):
             cv.fit(synthetic.study(radii=(0.7, 0.9), level=level)).save(Path(scratch, f"{level}.h5"))
         inside = shutil.copy(__file__, Path(scratch, "inside.py"))  # this file's name would hide ParaView
-        print(paraviews.run(paraviews.program("pvpython"), inside, "inside", cwd=scratch).stdout, end="")
+        paraviews.run(paraviews.program("pvpython"), inside, "inside", cwd=scratch)
+        for cells in json.loads(Path(scratch, RESULTS).read_text()):
+            row(*cells)
 
 
 def timed(proxy: object, when: float, **values: object) -> tuple[float, float]:
@@ -44,7 +50,7 @@ def timed(proxy: object, when: float, **values: object) -> tuple[float, float]:
 
 def show(what: str, *trials: tuple[float, float]) -> None:
     clock, processor = zip(*trials, strict=True)
-    print(f"{what:58}{median(clock):8.0f}{max(clock):8.0f}{median(processor):11.0f}")
+    rows.append([what, *(f"{each:.0f} ms" for each in (median(clock), max(clock), median(processor)))])
 
 
 def move(what: str, reader: object, when: float) -> None:
@@ -58,7 +64,7 @@ def measure() -> None:
     from paraview import simple
 
     simple.LoadPlugin("CapsuleViewerPlugin.py", ns=vars(simple))
-    print(f"{simple.GetParaViewSourceVersion() + ', in ms':58}  median   worst  processor")
+    rows.append([simple.GetParaViewSourceVersion(), "Median", "Worst", "Processor"])
     move("Sample", model := simple.CapsuleModelReader(FileName="sample.h5"), 8)
     move("Sample, forecast to 20", simple.CapsuleModelReader(FileName="sample.h5", EndTime=20), 20)
     for level in (5, 6):
@@ -70,12 +76,13 @@ def measure() -> None:
     model.Parameters = [0.1, 0.9]
     for name, source in (("study reader", study), ("PVD reader", simple.PVDReader(FileName="run.pvd"))):
         show(f"Fit of one run, from the {name}", timed(rom := simple.CapsuleROM(Input=source), 0))
-        show("  then the time", *(timed(rom, 0.4 * n + 0.4) for n in range(MOVES)))
+        show("Then the time", *(timed(rom, 0.4 * n + 0.4) for n in range(MOVES)))
         show(
             f"ε(t) against the model, from the {name}",
             timed(simple.CapsuleShapeError(Input=source, Reference=model), 0),
         )
     show("Fit of the sample's 55 runs", timed(simple.CapsuleROM(Input=study, AllRuns=1), 0))
+    Path(RESULTS).write_text(json.dumps(rows))
 
 
 if __name__ == "__main__":
