@@ -81,6 +81,8 @@ def test_what_is_no_parameter(tmp_path, names, expected):
         ("Ca1.0D-01 Ca2.0D+00", {"Ca": [0.1, 2]}),
         ("Ca0d25 Ca1d5", {"Ca": [0.25, 1.5]}),
         ("Ca0-25 Ca1-5", {"Ca": [0.25, 1.5]}),
+        ("phi0d1 phi30d2", {"phi": [0, 30], "d": [1, 2]}),
+        ("phi0_20240301 phi30_20240302", {"phi": [0, 30]}),
         ("R500nm R2um", {"R": [5e-7, 2e-6]}),
         ("Re500_a1 Re2k_a2", {"Re": [500, 2000], "a": [1, 2]}),
         ("U10mms_R50um U20mms_R40um", {"U": [10, 20], "R": [50, 40]}),
@@ -149,7 +151,7 @@ def test_parameters_in_a_workbook(unnamed):
         ("run,Ca\nrun01,0.1\nrun02,0.2\n", "no row for run10"),
         ("run,Ca\nrun01,0.1\nrun02,0.2\nrun10,0.3\nrun02,0.4\n", "lines 3 and 5"),
         ("run,Ca\nrun01,0.1\nrun02,?\nrun10,0.3\n", "line 3"),
-        ("index,id,Ca\n1,2,0.1\n2,10,0.2\n10,1,0.3\n", "column index or id"),
+        ("index,id,Ca\n1,2,0.1\n2,10,0.2\n10,1,0.3\n", "by index or id"),
         ("Ca,size\n0.1,1\n0.2,2\n0.3,10\n", "no column that names the runs"),
     ],
 )
@@ -234,9 +236,10 @@ def test_times_as_names_spell_them(tmp_path, names, times):
     assert_is(run, X[: len(times)])
 
 
-def test_a_count_after_a_point_is_no_decimal(tmp_path):
+@pytest.mark.parametrize("mark", ".,")
+def test_a_count_after_a_point_is_no_decimal(tmp_path, mark):
     for value in (10, 20):
-        write(tmp_path, f"Re{value}.{{}}.vtp")
+        write(tmp_path, f"Re{value}{mark}{{}}.vtp")
     assert parameters(tmp_path) == [{"Re": 10}, {"Re": 20}]
 
 

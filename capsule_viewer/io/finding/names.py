@@ -15,7 +15,7 @@ PAIR = re.compile(
     r"(?=[\W_]|$|[^\W\d]+=?-?\d)"
 )
 PREFIXES = {"n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3, "c": -2, "": 0, "k": 3}
-OTHER_POINT = re.compile(r"([^\W\d_]+[_=]?)0([-_d])\d")  # Ca_0_05, Ca0d05
+OTHER_POINT = re.compile(r"([^\W\d_]+)([_=]?)0([-_d])\d{1,6}(?!\d)")  # Ca_0_05, Ca0d05
 INDEXED = re.compile(r"(?<![^\W\d_])([^\W\d_]+)(\d)(?: *=|_-?\d*[.p]\d)")  # k1=3, C0_0.5
 DIGITS, SUBSCRIPTS = "0123456789", "₀₁₂₃₄₅₆₇₈₉"  # which pass for letters
 PADDED = re.compile(r"0\d+")
@@ -73,8 +73,11 @@ def _respelled(names: Sequence[str]) -> Sequence[str]:
         if word.lower() not in NO_NAMES and all(word + digit in name for name in names):
             indexed = re.compile(rf"(?<={word})\d(?=[ _=])")
             names = [indexed.sub(lambda match: SUBSCRIPTS[int(match[0])], name) for name in names]
-    for word, mark in {each for name in names for each in OTHER_POINT.findall(name)}:
-        names = [re.sub(rf"({word}\d+){mark}(?=\d)(?!\d+\.\d)", r"\1.", name) for name in names]
+    spelled = {each for name in names for each in OTHER_POINT.findall(name)}
+    # Unless a known parameter has it as its point, a hyphen is a separator and d is a diameter.
+    marks = {"_", *(mark for word, _, mark in spelled if word.lower() in words.PARAMETERS)}
+    for word, joint, mark in (each for each in spelled if each[2] in marks):
+        names = [re.sub(rf"({word}{joint}\d+){mark}(?=\d)(?!\d+\.\d)", r"\1.", name) for name in names]
     return names
 
 

@@ -83,9 +83,11 @@ def _with_decimals(pieces: list[list[str]]) -> list[list[str]]:
 
 def _with_counter(pieces: list[list[str]]) -> list[list[str]]:
     """ParaView puts a point and a count after any name: Re10.0, Re10.1, … Re10.10, Re20.0."""
-    if len(pieces[0]) < 3 or not all(re.fullmatch(r"\d+\.\d+", e[-2]) and not e[-1] for e in pieces):
+    if len(pieces[0]) < 3 or not all(re.fullmatch(r"\d+[.,]\d+", e[-2]) and not e[-1] for e in pieces):
         return pieces
-    heads, tails = zip(*(each[-2].split(".") for each in pieces), strict=True)
-    if _counts(tails) > 2 and "0" not in heads and ({"1", "10"} <= set(tails) or not _counts(heads)):
-        return [[*each[:-2], *each[-2].partition("."), ""] for each in pieces]
+    parted = [re.split("([.,])", each[-2]) for each in pieces]
+    heads, marks, tails = zip(*parted, strict=True)
+    no_decimals = {"1", "10"} <= set(tails) or not _counts(heads) or ("," in marks and _counts(tails) != 10)
+    if _counts(tails) > 2 and "0" not in heads and no_decimals:
+        return [[*each[:-2], *own, ""] for each, own in zip(pieces, parted, strict=True)]
     return pieces
