@@ -86,7 +86,7 @@ def test_specks_of_dust_are_left_out(model):
         (OUTLINE[:, ::-1], "flows along x"),
         (outline_of(synthetic.capsule(0.1, 0.82)), "outside them"),
         (outline_of(RUN, 25, noise=0.02), "does not determine Ca"),
-        (OUTLINE[:5], "5 distinct points"),
+        (OUTLINE[:5], "too few distinct points: 5"),
         (np.ones((40, 2)), "at least 16"),
     ],
 )
@@ -97,6 +97,16 @@ def test_an_outline_that_fixes_nothing_gets_that_answer(model, outline, reason):
     assert found.modulus is None
     assert found.lines == [found.reason]
     assert found.parameters.keys() == found.uncertainty.keys() == TRUTH.keys()
+
+
+def test_an_outline_without_its_rear_gets_no_number_but_half_of_one_does(reference, sample_model):
+    for run in itertools.islice(reference("check"), 1, 3):
+        points = outline_of(run, 300, noise=0.002)
+        points -= points.mean(axis=0)
+        front = cv.identify(sample_model, points[points[:, 0] > -0.2])
+        assert not front.determined
+        assert "Trace all of it" in front.reason
+        assert_found(cv.identify(sample_model, points[points[:, 1] > 0]), run.parameters, rel=0.02)
 
 
 def fitted(make, **values):

@@ -17,7 +17,7 @@ MODEL_ERROR = 5e-5  # of ℓ: the least error that a model's section is taken to
 SHOWN = 1 / (COVERAGE * np.sqrt(3 * WAVES_IN_AN_ERROR))
 EARLIER = 0.8  # of the time: the shape then shows how much it is still changing
 FEWEST_POINTS = 16
-WIDEST_HOLE = np.radians(200)
+WIDEST_HOLE = np.radians(75)  # without its rear, a capsule passes for a smaller and stiffer one
 LOOSEST = 0.1  # the largest standard deviation that counts as an answer, over the range and over Ca
 DEVIATIONS = 3
 EDGE = 0.002  # of the ranges: how far outside the samples is on their edge
@@ -76,7 +76,7 @@ def _scatter(gaps: Array, bearings: Array, jacobian: Array) -> tuple[float, floa
 def unfit(outline: Array, match: Match, shapes: SteadyShapes, found: Quality, tolerance: float) -> str | None:
     """Why this is no outline of one of the model's capsules, if it is not."""
     if len(outline) < FEWEST_POINTS:
-        return f"The outline has {len(outline)} distinct points. Give at least {FEWEST_POINTS}."
+        return f"The outline has too few distinct points: {len(outline)}. Give at least {FEWEST_POINTS}."
     size, expected = (
         np.ptp(each, axis=0).max() for each in (outline, shapes.contour(match.point).segments[:, 0])
     )
@@ -91,15 +91,22 @@ def unfit(outline: Array, match: Match, shapes: SteadyShapes, found: Quality, to
             "Check the channel's width, and that the capsule is steady and flows along x, "
             "or raise the tolerance."
         )
-    bearings = np.sort(_bearings(match.placed(outline)))
-    if np.diff(bearings, append=bearings[0] + 2 * np.pi).max() > WIDEST_HOLE:
-        return "The outline goes less than halfway around the capsule. Trace all of it."
+    if (hole := _hole(match.placed(outline), shapes.flow.shears)) > WIDEST_HOLE:
+        return (
+            f"The outline leaves out {np.degrees(hole):.0f}° of the way around the capsule. Trace all of it."
+        )
     if not _within_samples(shapes, match.point, found.covariance):
         return (
             f"The model cannot match the outline within its runs: the closest shape is outside them, "
             f"at {shapes.parameters(match.point).label}. Add runs there to the study."
         )
     return None
+
+
+def _hole(placed: Array, sheared: bool) -> float:
+    """The widest angle with no point, though one half of a symmetric section stands for the other."""
+    bearings = np.sort(_bearings(np.vstack([placed, placed * [-1 if sheared else 1, -1]])))
+    return float(np.diff(bearings, append=bearings[0] + 2 * np.pi).max())
 
 
 def _within_samples(shapes: SteadyShapes, point: Array, covariance: Array) -> bool:

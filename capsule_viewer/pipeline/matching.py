@@ -9,6 +9,8 @@ from capsule_viewer.membrane.contour import Contour
 from capsule_viewer.pipeline.steady_shapes import SteadyShapes
 
 MIRRORS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])
+SIDES = np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
+ROOMY = 0.1  # of ℓ: an outline that falls short of a section by more may be a part of it
 MARGIN = 0.15  # how far past the sampled ranges the search may go
 MOST_TILT = np.radians(15)
 STEP = 1e-4
@@ -106,12 +108,19 @@ def rms(values: Array) -> float:
 
 
 def _scan(shapes: SteadyShapes, outline: Array) -> list[Match]:
-    """Samples, each with the mirror image that suits it best; the best first."""
-    scored = []
+    """Samples, each with the mirror image and the placing that suit it best; the best first.
+
+    Part of an outline is not centred on its capsule, but shares a side of its box.
+    """
+    scored, reach = [], np.percentile(np.abs(outline), 97, axis=0)
     for point in _spread(shapes.samples, SCAN_SAMPLES * len(shapes.names)):
-        gaps = shapes.contour(point).gaps((outline * MIRRORS[:, None]).reshape(-1, 2))[0]
-        misfits = np.abs(gaps).reshape(len(MIRRORS), -1).mean(axis=1)
-        scored.append((misfits.min(), Match(point, MIRRORS[misfits.argmin()], np.zeros(2))))
+        contour = shapes.contour(point)
+        room = contour.segments.max(axis=(0, 1)) - reach
+        shifts = [side * room for side in SIDES if not side.any() or np.abs(side) @ room > ROOMY]
+        tried = [Match(point, mirror, shift) for mirror in MIRRORS for shift in shifts]
+        gaps = contour.gaps(np.vstack([match.placed(outline) for match in tried]))[0]
+        misfits = np.abs(gaps).reshape(len(tried), -1).mean(axis=1)
+        scored.append((misfits.min(), tried[misfits.argmin()]))
     return [match for _, match in sorted(scored, key=lambda pair: pair[0])]
 
 
