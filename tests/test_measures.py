@@ -97,6 +97,26 @@ def test_a_capsule_that_turns_as_it_travels(velocity, shears):
     assert ("tank_treading_period" in found.overall) == shears
 
 
+@pytest.mark.parametrize(("axis", "sign"), [(0, -1), (1, 1), (2, -1)])
+def test_a_parachute_in_its_own_frame_shows_the_flow(axis, sign):
+    whole = cv.sample_study()[30]
+    run = cv.Run(whole.positions[::50], whole.triangles, whole.times[::50])
+    positions = run.positions - run.positions.mean(axis=1, keepdims=True)
+    turned = cv.Run(np.roll(positions * [sign, 1, 1], axis, axis=2), run.triangles, run.times)
+    expected = cv.measure(run)["parachute_depth"][-1]
+    assert expected > 0.1
+    assert cv.measure(turned)["parachute_depth"][-1] == pytest.approx(expected)
+
+
+def test_a_forgotten_law_and_a_stress_free_shape_in_another_unit_are_refused():
+    run = synthetic.capsule(0.1, 0.7)
+    for call in (cv.measure, cv.tensions):
+        with pytest.raises(cv.InputError, match='law="skalak"'):
+            call(run, C=10)
+        with pytest.raises(cv.InputError, match="same unit"):
+            call(run, reference=1e6 * run.positions[0])
+
+
 def test_rounding_error_is_neither_a_speed_nor_a_parachute():
     assert not cv.measure(synthetic.tank_treading())["velocity"].any()
     assert not cv.measure(synthetic.capsule(0.067, 0.772))["parachute_depth"].any()

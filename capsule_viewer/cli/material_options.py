@@ -5,7 +5,7 @@ from typing import Any
 
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.io.loading import load
-from capsule_viewer.membrane.material import LAWS, Material
+from capsule_viewer.membrane.material import CONSTANTS, LAWS, Material
 
 
 def add_material(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_material(parser: ArgumentParser) -> None:
 def chosen_material(options: Namespace) -> dict[str, Any]:
     """The arguments of `Material`."""
     chosen = {name: value for name in ("law", "C", "nu") if (value := getattr(options, name)) is not None}
-    for constant, law in (("C", "skalak"), ("nu", "hooke")):
+    for constant, law in CONSTANTS.items():
         if constant in chosen and options.law != law:
             raise InputError(f"--{constant} belongs to another law. Add --law {law}.")
     return chosen | {"reference": load(options.reference) if options.reference else options.inflation}

@@ -7,10 +7,13 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array, lock_fields
 from capsule_viewer.base.errors import InputError
+from capsule_viewer.membrane.body import integrals
 from capsule_viewer.membrane.channel import AXES, Channel
 from capsule_viewer.membrane.run import Run, centroids, mean_radius
+from capsule_viewer.membrane.topology import topology
 
 LEAST_TRAVEL = 0.1  # in radii; one radius where the membrane turns, which sways the vertices' mean
+LEAST_HOLLOW = 0.02  # in radii
 LEAST_SPIN = 0.1  # radians over the whole run
 ALONG_AN_AXIS = np.cos(np.radians(15))
 PROBES = 16
@@ -34,11 +37,12 @@ class Flow:
 
 
 def flow_of(run: Run, channel: Channel | None = None, plane: str | None = None) -> Flow:
-    """By the given `plane`, such as "xz"; else by the channel, the capsule's travel or its turning."""
+    """By the given `plane`, such as "xz"; else by the channel, the capsule's travel, turning or shape."""
     first, last = run.mesh_at(0)[0], run.mesh_at(len(run.times) - 1)[0]
     travel = centroids(last) - centroids(first)
     shear = _shear_plane(run)
     travels = np.linalg.norm(travel) > (1 if shear and not channel else LEAST_TRAVEL) * mean_radius(first)
+    hollow = None if travels or shear else _parachute_way(run)
     if plane is not None:
         along, across, origin = *_plane_axes(plane), "as given"
     elif channel:
@@ -47,12 +51,16 @@ def flow_of(run: Run, channel: Channel | None = None, plane: str | None = None) 
         along, across, origin = *_travel_axes(travel), "from the capsule's travel"
     elif shear:
         along, across, origin = *shear, "from the membrane's turning"
+    elif hollow is not None:
+        along, across, origin = *_travel_axes(hollow), "from the capsule's hollow rear"
     else:
         along, across, origin = *_plane_axes("xy"), "assumed"
     shears = shear is not None and abs(along @ sum(shear)) == 1  # a roll about the flow's axis is no shear
     if shear and shears and plane is None:
         across = sum(shear) - along
     if travels and along @ travel < 0 and (channel or not shears):
+        along = -along
+    if hollow is not None and along @ hollow < 0:
         along = -along
     return Flow(np.array([along, across, np.cross(along, across)]), origin, bool(shears))
 
@@ -69,6 +77,22 @@ def _travel_axes(travel: Array) -> tuple[Array, Array]:
         along = np.eye(3)[nearest]
     across = np.eye(3)[(nearest + 1) % 3] - along[(nearest + 1) % 3] * along
     return along, across / np.linalg.norm(across)
+
+
+def _parachute_way(run: Run) -> Array | None:
+    """Along the axis on which the last shape is hollow at one end only, and away from that end.
+
+    It tells the flow where the solver's frame moves with the capsule.
+    """
+    vertices, triangles = run.mesh_at(len(run.times) - 1)
+    last, depths = Run(vertices[None], triangles, [0]), np.zeros(3)
+    for axis in range(3):
+        sums = integrals(last, np.roll(np.eye(3), -axis, axis=0), solid=False, rest=None)
+        depths[axis] = (2 * sums["parachute_depth"] + sums["axial_length"] - sums["total_length"])[0]
+    deepest = np.nan_to_num(np.abs(depths)).argmax()
+    if not topology(triangles).closed or not abs(depths[deepest]) > LEAST_HOLLOW * mean_radius(vertices):
+        return None
+    return np.eye(3)[deepest] * np.sign(depths[deepest])
 
 
 def _shear_plane(run: Run) -> tuple[Array, Array] | None:

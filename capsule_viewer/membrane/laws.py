@@ -86,5 +86,5 @@ def tensions(
     """The principal tensions over Gs, (T, F, 2), the smaller first. `Material` describes the arguments."""
     if not isinstance(run, Run):
         raise InputError("tensions takes a Run. Take one from a study with study[0], or from model.predict.")
-    material = Material(law, reference, C, nu)
+    material = Material.given(law, reference, C, nu)
     return locked(strained(run, slice(None), material, lambda strain: np.stack(strain.tensions, axis=-1)))

@@ -8,10 +8,12 @@ import numpy as np
 
 from capsule_viewer.base.arrays import Array, Indices
 from capsule_viewer.base.errors import InputError, finite_number
-from capsule_viewer.membrane.run import Run
+from capsule_viewer.membrane.run import Run, mean_radius
 from capsule_viewer.membrane.study import Study
 
 LAWS = {"neo-hookean": "neo-Hookean", "skalak": "Skalak", "hooke": "Hooke"}
+CONSTANTS = {"C": "skalak", "nu": "hooke"}
+OTHER_UNIT = 10  # no membrane is this many times larger or smaller than its stress-free shape
 INFLATIONS = (0.5, 2.0)  # outside these, a percentage was probably meant
 REMESHED = "The mesh changes during the run, so its points cannot be followed from a stress-free shape."
 
@@ -39,6 +41,15 @@ class Material:
             raise InputError(f"Poisson's ratio nu is {self.nu:g}. Give a number between -1 and 1.")
         vars(self).update(law=law, reference=_checked_reference(self.reference))
 
+    @classmethod
+    def given(cls, *values: Any, **named: Any) -> "Material":
+        """From a caller's arguments, where a constant of another law shows that the law was forgotten."""
+        material = cls(*values, **named)
+        for constant, law in CONSTANTS.items():
+            if material.law != law and getattr(material, constant) != getattr(cls, constant):
+                raise InputError(f'{constant} belongs to another law. Add law="{law}".')
+        return material
+
     @property
     def label(self) -> str:
         constant = {"skalak": f" with C = {self.C:g}", "hooke": f" with nu = {self.nu:g}"}.get(self.law, "")
@@ -60,6 +71,12 @@ class Material:
             raise InputError(f"The stress-free shape has {len(vertices)} vertices, not {count}. {way_out}")
         if not _same_triangles(triangles, run.triangles):
             raise InputError(f"The stress-free shape has other triangles than the run. {way_out}")
+        size, own = mean_radius(vertices), mean_radius(run.positions[0])
+        if not own / OTHER_UNIT <= size <= own * OTHER_UNIT:
+            raise InputError(
+                f"The stress-free shape has a radius of {size:.3g}, and the run of {own:.3g}. "
+                "Give both in the same unit."
+            )
         return vertices
 
 

@@ -121,7 +121,7 @@ def measure(
     """
     if not isinstance(run, Run):
         raise InputError("measure takes a Run. Take one from a study with study[0], or from model.predict.")
-    return measured(run, Material(law, reference, C, nu), flow_of(run, channel, plane), flow_speed)
+    return measured(run, Material.given(law, reference, C, nu), flow_of(run, channel, plane), flow_speed)
 
 
 def measured(run: Run, material: Material, flow: Flow, flow_speed: float = 1.0) -> Measures:
@@ -198,4 +198,4 @@ def _steady_time(sums: Integrals, times: Array, axial: bool) -> float | str:
     semi_axes = 5 / 2 * sums["moments"].reshape(-1, 4) / radii[-1]  # to first order in their change
     lengths = [sums[name] for name in ("total_length", *AXIAL) if axial]
     time = motion.steady_time(np.column_stack([radii, semi_axes, *lengths]) / radii[-1], times)
-    return "The shape is still changing at the end of the run." if time is None else time
+    return "The shape is still changing in the last fifth of the run." if time is None else time

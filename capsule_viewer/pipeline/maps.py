@@ -38,7 +38,7 @@ def measure_map(
     if name not in MEASURES:
         raise InputError(f"There is no measure {name!r}. Choose from {', '.join(MEASURES)}.")
     varied_names(model)
-    law, flow, time = Material(**material), model_flow(model, plane), chosen_time(model, time)
+    law, flow, time = Material.given(**material), model_flow(model, plane), chosen_time(model, time)
     whole = name in TURNING or MEASURES[name].overall
     times, frame = times_around(model, time)
     if whole:  # turning is followed from each snapshot to the next
