@@ -46,6 +46,10 @@ def test_the_plots_choose_a_time_and_a_mode_which_moves_on_the_membrane(tool, wi
     click_at(qtbot, tool.spectrum, *spectrum_points(analysis)[0])
     settle()
     np.testing.assert_array_equal(workspace.display.mode.shape, analysis.shape(0))
+    window.tools.open("measures")
+    assert window.workspace.display.mode is None
+    window.tools.open("dynamic_modes")
+    np.testing.assert_array_equal(workspace.display.mode.shape, analysis.shape(0))
     click(qtbot, tool.animate)
     assert workspace.display.mode is None
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from capsule_viewer.base.work import Progress
@@ -108,7 +109,19 @@ class DynamicModes(Tool):
         if analysis:
             self.timeline.show_figure(partial(draw_timeline, analysis, row))
             self.spectrum.show_figure(partial(draw_spectrum, analysis, row))
-        if analysis and row is not None and self.animate.isChecked():
+        self._animate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._animate()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.window().isVisible():  # another tab was chosen, whose colours the mode would hide
+            self._animate()
+
+    def _animate(self) -> None:
+        analysis, row = self.analysis, self.mode.currentData()
+        if analysis and row is not None and self.animate.isChecked() and self.isVisible():
             self.workspace.animate(analysis.shape(analysis.result.distinct[row]), mode_label(analysis, row))
             self._animated = self.workspace.display.mode
         elif self._animated and self.workspace.display.mode is self._animated:
