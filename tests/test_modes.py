@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 import synthetic
-from waves import ALWAYS, CASES, DT, drawn, waves
+from waves import ALWAYS, CASES, DT, SHARED, drawn, shared_shape, waves
 
 import capsule_viewer as cv
 from capsule_viewer.modal import switching
@@ -248,14 +248,52 @@ def test_a_rank_above_the_datas_is_lowered_with_a_note():
     assert (result.rank, result.notes) == (4, ("The data have rank 4, so there are no 9 modes.",))
 
 
-def test_one_channel_oscillates_once_it_has_delays():
+@pytest.mark.parametrize("delays", [None, 15])
+def test_one_channel_oscillates(delays):
     times = np.arange(400) * DT
     tones = np.sin(2 * np.pi * times) + (times > 10) * np.sin(7 * np.pi * times)
     data = (tones + 0.05 * np.random.default_rng(0).standard_normal(400))[:, None]
-    assert "add delayed copies" in analyse_table(data, times).notes[0]
-    analysis = analyse_table(data, times, delays=15)
-    assert analysis.result.frequencies[[0, 2]] == pytest.approx([1, 3.5], rel=0.01)
-    assert analysis.spans(2).ravel() == pytest.approx([9.6, analysis.times[-1]], abs=0.5)
+    assert "cannot oscillate" in analyse_table(data, times, delays=0).notes[0]
+    analysis = analyse_table(data, times, delays=delays)
+    assert analysis.result.frequencies == pytest.approx([1, -1, 3.5, -3.5], rel=0.01)
+    assert analysis.spans(2).ravel() == pytest.approx([10.05, times[-1]], abs=0.11)
+    assert np.std(analysis.result.reconstruction[:, 0] - tones) < 0.03
+
+
+@pytest.mark.parametrize("rank", [None, 4])
+@pytest.mark.parametrize("case", SHARED)
+def test_waves_that_share_a_shape_keep_their_frequencies_and_switches(case, rank):
+    record = shared_shape(case)
+    result = cv.switching_dmd(1e-6 * record.data, DT, rank)
+    assert result.rank == 4
+    assert record.frequency_error(result) < 0.01
+    assert record.switches_right(result) > 0.99
+    assert record.error(1e6 * result.reconstruction) < 1.2 * record.svd_error()
+    assert 1e6 * result.noise == pytest.approx(np.std(record.data - record.clean), rel=0.05)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_standing_wave_has_its_frequency(method):
+    clean = np.outer(np.cos(2 * np.pi * 0.9 * DT * np.arange(200)), np.sin(np.arange(12)))
+    result = METHODS[method](clean + np.random.default_rng(0).normal(0, 0.01, clean.shape), DT)
+    assert result.frequencies == pytest.approx([0.9, -0.9], rel=0.002)
+    np.testing.assert_allclose(result.reconstruction, clean, atol=0.03)
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_a_wave_that_waxes_and_wanes_smoothly_stays_one_mode(noise):
+    record = waves([(0.6, 1, [(0.15, 0.3), (0.5, 0.6), (0.8, 0.9)])], noise=noise, ramp=60)
+    result = cv.switching_dmd(record.data, DT)
+    assert result.frequencies == pytest.approx([0.6, -0.6], rel=0.01)
+
+
+def test_rounded_times_are_even_and_a_gap_is_not_filled():
+    data, times = waves("single burst", 120, 8).data, (np.arange(120) / 30).round(2)
+    analysis = analyse_table(data, times, ModeSettings("tls"))
+    assert not analysis.notes
+    assert analysis.result.dt == pytest.approx(1 / 30, rel=1e-3)
+    with pytest.raises(cv.InputError, match=r"gap from t = 1 to 1\.5"):
+        analyse_table(np.delete(data, range(31, 45), axis=0), np.delete(times, range(31, 45)))
 
 
 def test_uneven_times_are_resampled():

@@ -34,6 +34,12 @@ def test_a_table_gives_frequencies_and_when_each_mode_is_on(command, write):
     assert second.endswith("5.1 to 6.85")
 
 
+def test_a_first_column_of_rounded_times_is_no_channel(command, write):
+    rows = lines(first="Zeit", times=(np.arange(120) / 30).round(2))
+    found = command("modes", write(rows), "--json").json()
+    assert found["frequencies"] == pytest.approx([1.05, -1.05, 2.85, -2.85], rel=0.01)
+
+
 def test_clock_times_keep_their_digits(command, write):
     assert "1700000005.1 to 1700000006.85" in command("modes", write(lines(times=1.7e9 + TIMES))).out
 
@@ -47,8 +53,10 @@ def test_clock_times_keep_their_digits(command, write):
         [f"{n - 1 if n else ''},{line}" for n, line in enumerate(lines())],
         [",".join(line.split(",")[::-1]) for line in lines(first="T")],
         [f"{line},{'calm' if n else 'remark'}" for n, line in enumerate(lines())],
+        [f"{n or 'frame'},{line}" for n, line in enumerate(lines(first="Zeit"))],
+        [",".join(line.split(",")[::-1]) for line in lines(first="time_s")],
     ],
-    ids=["decimal commas", "title", "no headings", "row numbers", "time last", "words"],
+    ids=["decimal commas", "title", "no headings", "row numbers", "time last", "words", "frames", "unit"],
 )
 def test_a_table_reads_the_same_however_it_was_saved(command, write, rows):
     clean = command("modes", write(lines()), "--method", "tls", "--json").json()
@@ -91,6 +99,7 @@ def test_a_study_and_its_model_give_the_same_modes(command, study_folder, model_
         ([*lines()[:9], *lines()[8:]], (), "line 10: the time does not rise"),
         ([*lines()[:9], "3.4,1,1,,1,1,1,1,1", *lines()[10:]], (), "line 10"),
         ([line.split(",")[0] for line in lines()], (), "no column of numbers but its times"),
+        ([lines()[0], *(line.replace(",", " s,", 1) for line in lines()[1:])], (), "plain numbers"),
         (lines(), ("--time-column", "clock"), "named 'clock'"),
         (lines(), ("--rank", 9), "from 1 to 8"),
         (lines(), ("--dt", 0), "dt"),

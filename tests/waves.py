@@ -14,6 +14,13 @@ CASES = {
     "recurring": [(0.8, 1, ALWAYS), (1.7, 1, [(0.1, 0.2), (0.4, 0.55), (0.75, 0.85)])],
     "one weak": [(0.5, 1, ALWAYS), (1.2, 1, [(0.1, 0.6)]), (2.1, 0.2, [(0.4, 0.8)])],
 }
+# Two waves of fewer shapes than modes: each one's frequency, shape, and share of the record.
+SHARED = {
+    "one shape in turn": [(0.9, (3, 1), (0, 0.45)), (2.2, (3, 1), (0.55, 1))],
+    "one shape at once": [(0.9, (3, 1), (0, 0.7)), (2.2, (3, 1), (0.3, 1))],
+    "reflected": [(1.2, (3, 1), (0, 0.45)), (1.2, (3, -1), (0.3, 1))],
+    "standing": [(1.0, (2, 0), (0.2, 0.7)), (2.6, (4, 1), (0, 1))],
+}
 
 
 class Waves(NamedTuple):
@@ -62,6 +69,18 @@ def waves(case, snapshots=400, channels=128, noise=0.1, real=True, seed=0, ramp=
     clean, errors = (clean.real, errors.real) if real else (clean, errors)
     data = clean + noise * errors * np.linalg.norm(clean) / np.linalg.norm(errors)
     return Waves(data, clean, on, np.array(frequencies), len(sizes) * (2 if real else 1))
+
+
+def shared_shape(case, snapshots=400, channels=128, seed=0):
+    """A shape is its wavenumber, and the way that it travels: 1, −1, or 0 if it stands."""
+    frequencies, shapes, spans = map(np.array, zip(*SHARED[case], strict=True))
+    steps = np.arange(snapshots)[:, None]
+    on = (spans[:, 0] * snapshots <= steps) & (steps < spans[:, 1] * snapshots)
+    angles = 2 * np.pi * shapes[:, :1] * np.arange(channels) / channels
+    tones = on * np.exp(2j * np.pi * frequencies * DT * steps)
+    clean = (tones @ (np.cos(angles) - 1j * shapes[:, 1:] * np.sin(angles))).real
+    data = clean + np.random.default_rng(seed).normal(0, 0.1 * clean.std(), clean.shape)
+    return Waves(data, clean, on, frequencies, 4)
 
 
 def drawn(seed):

@@ -41,7 +41,7 @@ def add_options(parser: ArgumentParser) -> None:
     tables = parser.add_argument_group("tables")
     tables.add_argument("--dt", type=float, help="the time between rows (default: from the time column)")
     tables.add_argument("--time-column", metavar="NAME", help="default: t, time, or an evenly rising first")
-    tables.add_argument("--delays", type=int, default=0, help="later copies of each channel to add")
+    tables.add_argument("--delays", type=int, help="later snapshots joined to each (default: chosen)")
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="a plot (.pdf, .svg, .png), its numbers (.csv), or all (.npz)"
     )
@@ -71,7 +71,7 @@ def run(options: Namespace) -> None:
 
 
 def _chosen_run(options: Namespace, progress: Progress) -> tuple[Run, tuple[str, ...]]:
-    if options.dt is not None or options.time_column or options.delays:
+    if options.dt is not None or options.time_column or options.delays is not None:
         raise InputError("--dt, --time-column and --delays are for tables. Leave them out for a run.")
     found, at = opened(options.source, options, progress), chosen_parameters(options)
     if isinstance(found, Model):
@@ -100,7 +100,10 @@ def _summary(analysis: Analysis) -> dict[str, Any]:
     result = analysis.result
     summary = {
         "method": analysis.method,
-        **{name: getattr(result, name) for name in ("rank", "dt", "converged", "iterations", "noise")},
+        **{
+            name: getattr(result, name)
+            for name in ("rank", "delays", "dt", "converged", "iterations", "noise")
+        },
         "error": analysis.error,
         "eigenvalues": np.column_stack([result.eigenvalues.real, result.eigenvalues.imag]).tolist(),
         **{name: getattr(result, name).tolist() for name in ("frequencies", "growth_rates", "strengths")},

@@ -1,5 +1,7 @@
 """Channels against time, from a table or an NPY file."""
 
+import re
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,12 +10,12 @@ from numpy.typing import NDArray
 
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.base.errors import InputError, positive_number
-from capsule_viewer.io.table import TABLE_SUFFIXES, read_table
+from capsule_viewer.io.table import TABLE_SUFFIXES, name_key, read_table
 from capsule_viewer.modal.snapshots import checked_data
 
 SIGNAL_SUFFIXES = (*TABLE_SUFFIXES, ".npy")
-TIME_NAMES = ("t", "time", "times", "timestamp", "seconds")
-COUNTING = 0.1  # a column whose steps differ by less than this share is a clock or a row number
+TIME_NAME = r"(t|times?|timestamp)[/,]?([mμun]?s|sec(onds)?|min|h)?|seconds"
+FEW_ROWS = 20  # with fewer, a channel may rise about evenly by chance, so a clock must do so more nearly
 
 
 class Signals(NamedTuple):
@@ -25,19 +27,21 @@ class Signals(NamedTuple):
 def read_signals(path: Path, dt: float | None = None, time_column: str | None = None) -> Signals:
     """One row for each snapshot. The times are `dt` apart if it is given, else those of the time column.
 
-    That is the column so named, else the first if it rises in even steps. Row numbers are never a channel.
+    That is the column so named, else the first if it rises evenly, or the second if both do.
+    Row numbers are never a channel.
     """
     values, clock, notes = (
-        _read_array(path) if path.suffix.lower() == ".npy" else _read_table(path, time_column)
+        _read_array(path) if path.suffix.lower() == ".npy" else _read_table(path, time_column, dt is None)
     )
     try:
         values = checked_data(values)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    counters = [0] if clock != 0 and _counts(values[:, 0]) else []
-    if counters:
-        use = "times" if clock is None and dt is None else "row numbers"
-        notes.append(f"The first column rises in even steps, so it is taken as {use}, not as a channel.")
+    leading = takewhile(lambda n: n == clock or _counts(values[:, n]), range(min(values.shape[1], 2)))
+    counters = [n for n in leading if n != clock][::-1]
+    for n in counters[::-1]:
+        use = "times" if clock is None and dt is None and n == counters[0] else "row numbers"
+        notes.append(f"Column {n + 1} rises in even steps, so it is taken as {use}, not as a channel.")
     clocks = counters if clock is None else [clock, *counters]
     if len(clocks) == values.shape[1]:
         raise InputError(f"{path} has no column of numbers but its times. Give one for each channel.")
@@ -48,11 +52,18 @@ def read_signals(path: Path, dt: float | None = None, time_column: str | None = 
     return Signals(np.delete(values, clocks, axis=1), times, tuple(notes))
 
 
-def _read_table(path: Path, time_column: str | None) -> tuple[Array, int | None, list[str]]:
+def _read_table(path: Path, time_column: str | None, timed: bool) -> tuple[Array, int | None, list[str]]:
     table = read_table(path)
-    clock = table.find(*([time_column] if time_column else TIME_NAMES))
+    named = [n for n, name in enumerate(table.names) if re.fullmatch(TIME_NAME, name_key(name))]
+    named.sort(key=lambda n: n not in table.number_columns)
+    clock = table.find(time_column) if time_column else next(iter(named), None)
     if time_column and clock not in table.number_columns:
         raise InputError(f"{path} has no column of numbers named {time_column!r}. Give one of its headings.")
+    if timed and clock is not None and clock not in table.number_columns:
+        raise InputError(
+            f"{path}, line {table.lines[0]}: the time is {table.text(clock)[0][:40]!r}. "
+            "Write the times as plain numbers, or give their step with --dt."
+        )
     words = [name or str(n + 1) for n, name in enumerate(table.names) if n not in table.number_columns]
     notes = [f"Columns that are not of numbers were left out: {', '.join(words)}."] if words else []
     values, index = (
@@ -77,5 +88,6 @@ def _read_array(path: Path) -> tuple[NDArray[Any], None, list[str]]:
 
 
 def _counts(column: NDArray[Any]) -> bool:
-    steps = np.diff(column.real)
-    return bool(not column.imag.any() and np.ptp(steps) < COUNTING * steps.mean())
+    """Whether it keeps within half a step of a rising line, as a clock does even when it is rounded."""
+    line, step = np.linspace(column.real[0], column.real[-1], len(column), retstep=True)
+    return bool(np.abs(column - line).max() < step / 2 * min(1, len(column) / FEW_ROWS))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +14,7 @@ from capsule_viewer.membrane.run import Run, centroids, checked_times
 from capsule_viewer.membrane.timing import resample, typical_step
 from capsule_viewer.modal.probabilistic import probabilistic_dmd
 from capsule_viewer.modal.results import Modes, SwitchingModes
-from capsule_viewer.modal.snapshots import MIN_SNAPSHOTS, ROUNDING, Numbers, checked_data, prepared
+from capsule_viewer.modal.snapshots import MIN_SNAPSHOTS, ROUNDING, Numbers, checked_data
 from capsule_viewer.modal.standard import dmd
 from capsule_viewer.modal.switching import switching_dmd
 
@@ -25,8 +24,8 @@ METHODS = {
     "exact": "Exact DMD",
     "tls": "Total-least-squares DMD",
 }
-EVEN = 0.02  # of a step: times are often written with few digits
-MAX_DELAYS = 100
+EVEN = 0.02  # of a step
+GAP = 4.5  # a step this many times as long as those beside it is a hole in the record
 POOR_FIT = 0.01
 
 
@@ -45,7 +44,7 @@ class ModeSettings:
         if self.method != "switching" and (self.kernel, self.time_scale) != (None, None):
             raise InputError(f"{METHODS[self.method]} has no switches. Leave out the kernel and time scale.")
 
-    def decomposition(self, progress: Progress) -> Callable[[Numbers, float, int | None], Modes]:
+    def decomposition(self, progress: Progress) -> Callable[..., Modes]:
         if self.method == "switching":
             return partial(switching_dmd, kernel=self.kernel, time_scale=self.time_scale, progress=progress)
         if self.method == "probabilistic":
@@ -105,34 +104,32 @@ def analyse_table(
     times: ArrayLike,
     settings: ModeSettings | None = None,
     *,
-    delays: int = 0,
+    delays: int | None = None,
     progress: Progress = silent,
 ) -> Analysis:
     """The modes of `data` (T, D) at increasing `times`.
 
-    An oscillation needs two channels out of phase. `delays` adds that many later copies of each channel.
+    Each snapshot is joined with `delays` later ones: by default, only if it does not tell the next alone.
     """
     settings, values, times = settings or ModeSettings(), checked_data(data), checked_times(times)
     if len(times) != len(values):
         raise InputError(f"times has {len(times)} values for {len(values)} snapshots. Give one each.")
+    _check_no_gap(times)
     values, times, notes = _evenly_spaced(values, times)
-    values = _with_delays(values, delays)
     progress(METHODS[settings.method], 0, 0)
-    dt, rank = (times[-1] - times[0]) / (len(times) - 1), settings.rank
-    if delays and rank is None:  # the copies repeat the noise, which would pass for modes
-        rank = prepared(values, dt, None, lag=delays + 1).rank
-    result = settings.decomposition(progress)(values, dt, rank)
+    dt = (times[-1] - times[0]) / (len(times) - 1)
+    result = settings.decomposition(progress)(values, dt, settings.rank, delays=delays)
     if not result.converged:
         notes += (f"The fit had not converged after {result.iterations} iterations. Try fewer modes.",)
     error = _relative_error(result, values)
     if result.real and result.rank == 1 and error > POOR_FIT:
         notes += ("One real mode cannot oscillate. If the record does, add delayed copies of its channels.",)
-    return Analysis(result, locked(times[: len(values)]), settings.method, error, notes + result.notes)
+    return Analysis(result, locked(times), settings.method, error, notes + result.notes)
 
 
 def _evenly_spaced(values: Numbers, times: Array) -> tuple[Numbers, Array, tuple[str, ...]]:
     even, step = np.linspace(times[0], times[-1], len(times), retstep=True)
-    if np.abs(times - even).max() <= EVEN * step:
+    if np.abs(times - even).max() <= max(EVEN * step, _last_digit(times, step)):
         return values, even, ()
     steps = max(round((times[-1] - times[0]) / typical_step(times)), MIN_SNAPSHOTS)
     even, step = np.linspace(times[0], times[-1], steps + 1, retstep=True)
@@ -140,12 +137,21 @@ def _evenly_spaced(values: Numbers, times: Array) -> tuple[Numbers, Array, tuple
     return resample(times, values, even), even, (note,)
 
 
-def _with_delays(values: Numbers, delays: int) -> Numbers:
-    most = min(len(values) - MIN_SNAPSHOTS, MAX_DELAYS)
-    if not isinstance(delays, Integral) or not 0 <= delays <= most:
-        raise InputError(f"delays is {delays!r}. Give a whole number from 0 to {most}.")
-    length = len(values) - delays
-    return np.hstack([values[lag : lag + length] for lag in range(delays + 1)]) if delays else values
+def _last_digit(times: Array, step: float) -> float:
+    """Its worth, if the times were written with barely enough digits for their step; else 0."""
+    digit = 10 ** np.floor(np.log10(step / 3))
+    return digit if np.abs(times / digit - np.round(times / digit)).max() < 1e-3 else 0
+
+
+def _check_no_gap(times: Array) -> None:
+    """Filling one in would invent snapshots, and switches with them."""
+    steps = np.diff(times)
+    beside = np.pad(steps, 1, "reflect")
+    for n in np.flatnonzero(steps > GAP * np.maximum(beside[:-2], beside[2:]))[:1]:
+        raise InputError(
+            f"The record has a gap from t = {times[n]:.12g} to {times[n + 1]:.12g}. "
+            "Analyse each side on its own."
+        )
 
 
 def _relative_error(result: Modes, values: Numbers) -> float:

@@ -1,13 +1,16 @@
 """Probabilistic DMD: both snapshots of a pair are noisy views of one Gaussian coefficient for each mode."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.work import Progress, silent
+from capsule_viewer.modal.delays import with_delays
 from capsule_viewer.modal.maximisation import LEAST_VARIANCE, Parameters, maximised
 from capsule_viewer.modal.results import Modes, partners, per_snapshot, presented
-from capsule_viewer.modal.snapshots import SPARE_VECTORS, Numbers, Snapshots, prepared
+from capsule_viewer.modal.snapshots import SPARE_VECTORS, Numbers, Snapshots
 from capsule_viewer.modal.standard import eigenpairs
 from capsule_viewer.modal.start import mean_powers
 
@@ -17,13 +20,21 @@ HOLD = 1e-6
 
 
 def probabilistic_dmd(
-    data: ArrayLike, dt: float = 1.0, rank: int | None = None, *, progress: Progress = silent
+    data: ArrayLike,
+    dt: float = 1.0,
+    rank: int | None = None,
+    *,
+    delays: int | None = None,
+    progress: Progress = silent,
 ) -> Modes:
     """The likeliest modes and noise of snapshots `data` (T, D) taken every `dt`, by EM.
 
     The amplitudes are posterior means, free at each snapshot, so they follow modes that wax and wane.
     """
-    record = prepared(data, dt, rank)
+    return with_delays(partial(_fitted, progress=progress), data, dt, rank, delays)
+
+
+def _fitted(record: Snapshots, progress: Progress) -> Modes:
     pairs = record.pairs(record.rank + SPARE_VECTORS)
     with one_blas_thread():
         eigenvalues, shapes = eigenpairs(pairs[0], pairs[1], record.rank, tls=True)

@@ -26,6 +26,7 @@ class Modes:
     noise: float | None = None
     converged: bool = True
     iterations: int = 0
+    delays: int = 0
 
     def __post_init__(self) -> None:
         lock_fields(self)

@@ -1,19 +1,27 @@
 """Exact and total-least-squares DMD: one set of modes for the whole record."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from capsule_viewer.modal.delays import with_delays
 from capsule_viewer.modal.results import Modes, presented
-from capsule_viewer.modal.snapshots import ROUNDING, Numbers, leading_vectors, prepared
+from capsule_viewer.modal.snapshots import ROUNDING, Numbers, Snapshots, leading_vectors
 
 
-def dmd(data: ArrayLike, dt: float = 1.0, rank: int | None = None, *, tls: bool = False) -> Modes:
+def dmd(
+    data: ArrayLike, dt: float = 1.0, rank: int | None = None, *, tls: bool = False, delays: int | None = None
+) -> Modes:
     """The eigenvalues and modes of A = Y X⁺, for snapshots `data` (T, D) taken every `dt`.
 
     With `tls`, X is allowed as much noise as Y, which removes the false damping that noise causes.
     The amplitudes are the exponentials that fit all the snapshots best.
     """
-    record = prepared(data, dt, rank)
+    return with_delays(partial(_fitted, tls=tls), data, dt, rank, delays)
+
+
+def _fitted(record: Snapshots, tls: bool) -> Modes:
     eigenvalues, shapes = eigenpairs(record.coordinates[:-1], record.coordinates[1:], record.rank, tls)
     amplitudes = _exponentials(record.coordinates, eigenvalues, shapes)
     return Modes(**presented(record, eigenvalues, shapes, amplitudes)[0])

@@ -1,5 +1,7 @@
 """Factorially switching DMD (Takeishi, Yairi and Kawahara): each mode has its own switch at each time."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,10 +9,11 @@ from capsule_viewer.base.blas import one_blas_thread
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, silent
 from capsule_viewer.modal.coefficients import Coefficients
+from capsule_viewer.modal.delays import with_delays
 from capsule_viewer.modal.maximisation import Parameters, maximised
 from capsule_viewer.modal.prior import Prior, candidates
 from capsule_viewer.modal.results import SwitchingModes, partners, per_snapshot, presented
-from capsule_viewer.modal.snapshots import Numbers, Snapshots, prepared
+from capsule_viewer.modal.snapshots import Numbers, Snapshots
 from capsule_viewer.modal.start import robust_start
 from capsule_viewer.modal.switches import Switches, likeliest
 from capsule_viewer.modal.tuning import tuned
@@ -33,14 +36,21 @@ def switching_dmd(
     *,
     kernel: str | None = None,
     time_scale: float | None = None,
+    delays: int | None = None,
     progress: Progress = silent,
 ) -> SwitchingModes:
     """The modes of snapshots `data` (T, D) taken every `dt`, and how likely each is to be on at each time.
 
     `kernel` ("exponential" or "matern32") and `time_scale` (in the units of `dt`) set the switches' prior.
-    They and the `rank` are chosen from the data unless given.
+    They, the `rank` and the `delays` are chosen from the data unless given.
     """
-    record = prepared(data, dt, rank)
+    fit = partial(_fitted, kernel=kernel, time_scale=time_scale, progress=progress)
+    return with_delays(fit, data, dt, rank, delays)
+
+
+def _fitted(
+    record: Snapshots, kernel: str | None, time_scale: float | None, progress: Progress
+) -> SwitchingModes:
     if record.rank > MAX_RANK:
         raise InputError(
             f"rank is {record.rank}, and switching DMD takes {MAX_RANK} at most. Give fewer modes."
