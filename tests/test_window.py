@@ -24,6 +24,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QScrollArea
 
 import capsule_viewer as cv
+from capsule_viewer.membrane.channel import Wall
 from capsule_viewer.membrane.fields import FIELDS
 from capsule_viewer.membrane.remeshed import RemeshedRun
 
@@ -281,3 +282,14 @@ def test_the_tabs_stay_put_as_each_takes_its_height(opened, settle, qtbot):
     settle()
     assert opened.tools.height() > height
     assert bar.mapToGlobal(QPoint()) == before
+
+
+def test_notes_name_the_window_s_fields_and_a_wall_mesh_has_no_half_width(window, settle, monkeypatch, study):
+    run = study[0]
+    channel = cv.Channel(1, wall=Wall(3 * run.positions[0], run.triangles))
+    noted = cv.Study([run], channel).with_notes("Jumps were undone (--box gives it).")
+    monkeypatch.setattr("capsule_viewer.gui.tasks.open_any", lambda *_, **__: noted)
+    window.open("runs")
+    settle()
+    assert "“Periodic box” gives it" in window.study_panel.notes.text()
+    assert not window.study_panel.half_width.isEnabled()

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 HANDLE_WIDTH = 14
+LIST_MARGIN = 24  # for a scroll bar
 EM = 13  # height of text in the 3D view and the plot
 
 
@@ -54,9 +55,17 @@ def waiting_label(text: str) -> QLabel:
     return label
 
 
+class Choice(QComboBox):
+    def showPopup(self) -> None:
+        """The list is as wide as its entries."""
+        view = self.view()
+        view.setMinimumWidth(min(view.sizeHintForColumn(0) + LIST_MARGIN, self.screen().size().width()))
+        super().showPopup()
+
+
 def choice(options: Mapping[str, object], tip: str = "") -> QComboBox:
     """A list of {text: value} that can be narrower than its longest entry."""
-    box = QComboBox()
+    box = Choice()
     box.setToolTip(tip)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(5)

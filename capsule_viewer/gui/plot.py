@@ -46,6 +46,7 @@ class Plot(QWidget):
 
     def show_figure(self, draw: Draw) -> None:
         self._draw, self._drawn_for, self.hint = draw, None, ""
+        self.update()
         self._redraw()
 
     def _fade(self) -> None:
@@ -90,7 +91,11 @@ class Plot(QWidget):
             painter.setOpacity(1)
             painter.setPen(QColor(theme.muted))
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.rect().adjusted(EM, 0, -EM, 0), flags, self.hint)
+            painter.drawText(
+                self.rect().adjusted(EM, 0, -EM, 0),
+                flags,
+                "Drawing…" if self._draw and self._image.isNull() else self.hint,
+            )
             painter.setPen(QColor(theme.ink))
             for frame in self.frames:
                 if (x := frame.cursor(self._workspace.time)) is not None:

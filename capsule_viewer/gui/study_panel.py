@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -31,6 +32,7 @@ class StudyPanel(Panel):
             plain_label("Nothing is open.", "muted", True),
             plain_label("", "notes", True),
         )
+        self.notes.setToolTip("File > Import settings changes how the files are read")
         self.half_width = NumberField(
             "no channel", "The channel's half-width, which draws its walls and sets ℓ"
         )
@@ -80,7 +82,8 @@ class StudyPanel(Panel):
         for name, control in self.controls.items():
             control.changed.connect(partial(self._move, name))
             short = self.fontMetrics().elidedText(symbol(name), Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
-            self._sliders.addRow(plain_label(short), control)
+            self._sliders.addRow(label := plain_label(short), control)
+            label.setToolTip(f"<p>{escape(name)}</p>")
         varied = [name for name, sampled in values.items() if len(sampled) > 1]
         for index, box in enumerate((self.across, self.up)):
             box.clear()

@@ -12,7 +12,7 @@ from capsule_viewer.views.style import THEMES
 STYLE_SHEET = """
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QLabel#muted {{ color: {muted}; }}
-QLabel#notes {{ border-left: 3px solid {warning}; padding-left: 6px; margin-top: 4px; }}
+QLabel#notes {{ border: 0 solid {warning}; border-left-width: 2px; padding-left: 6px; }}
 QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {muted}; }}
 QCheckBox::indicator:unchecked:disabled {{ border-color: {rule}; }}
 QLabel#title {{ font-weight: 600; padding: 6px 12px 0 12px; }}

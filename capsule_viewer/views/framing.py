@@ -71,7 +71,8 @@ def _reach(subject: Subject, display: Display) -> tuple[Array, Array]:
     if not channel:
         if display.instants and not subject.channel:
             return np.zeros(3), radius * np.array([SPACING * len(display.instants) / 2, 1, 0.3])
-        return centre, np.full(3, (1.4 if subject.channel else 0.85) * radius) if display.close_up else half
+        reach = 1.4 if subject.channel else 1.05 if display.section else 0.85  # seen aslant, a box is wider
+        return centre, np.full(3, reach * radius) if display.close_up else half
     across = channel.outline.max(axis=0) / subject.length
     if display.close_up:
         along = max(1.15 * radius, 1.3 * across.min())

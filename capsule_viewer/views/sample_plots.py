@@ -12,6 +12,7 @@ from capsule_viewer.pipeline.space import ParameterSpace
 from capsule_viewer.reduction.interpolant import varying
 from capsule_viewer.views.figures import ink, literal
 from capsule_viewer.views.symbols import symbol
+from capsule_viewer.views.ticks import numeral
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,7 +23,9 @@ SPARSEST_GRID = 0.6  # the share of a grid's cells that must hold a run
 
 
 def parameter_label(name: str) -> str:
-    return literal(fill(symbol(name), LABEL_WIDTH, max_lines=3, placeholder="…"))
+    """A name too long for one line breaks between its words."""
+    text = symbol(name).replace("_", " ") if len(name) > LABEL_WIDTH else symbol(name)
+    return literal(fill(text, LABEL_WIDTH, max_lines=3, placeholder="…"))
 
 
 def varied_columns(space: ParameterSpace) -> list[int]:
@@ -49,7 +52,7 @@ def draw_samples(figure: "Figure", space: ParameterSpace, shown: int) -> dict[st
         [dots] = axes.plot(places[:, x], places[:, y], "C0o", label="Solver's run")
         [ring] = axes.plot(*places[shown, [x, y]], "C1o", ms=8, fillstyle="none", label="Shown in detail")
         axes.set(xlabel=labels[x], ylabel=[*labels, ""][y], xmargin=0.1, ymargin=0.1)
-        axes.label_outer()
+        _tick_narrowly(axes)
     for axes in grid[np.triu_indices(side, 1)]:
         axes.remove()
     if len(columns) == 1:
@@ -109,12 +112,20 @@ def draw_heat_maps(
                 axes.plot(space.samples[:, column], values, "o", markersize=2.5, alpha=0.6)
                 axes.set(xlabel=parameter_label(space.names[column]), xmargin=0.15)
                 axes.set_ylabel(fill(", ".join(filter(None, (title, label))), LABEL_WIDTH))
-                axes.label_outer()
+                _tick_narrowly(axes)
     else:
         for number, (title, values) in enumerate(maps.items(), 1):
             axes = figure.add_subplot((len(maps) + 1) // 2, min(len(maps), 2), number, title=title)
             draw_over_samples(axes, space, values, label, cells=True, **colours)
     return sample_columns(space) | {", ".join(filter(None, (title, label))): maps[title] for title in maps}
+
+
+def _tick_narrowly(axes: "Axes") -> None:
+    """For one of a grid of plots, where a power of ten beside the ticks would run into the label."""
+    axes.label_outer()
+    if axes.get_gridspec().ncols > 1:  # type: ignore[union-attr]
+        axes.locator_params(axis="x", nbins=3)
+        axes.xaxis.set_major_formatter(lambda value, _: numeral(value))
 
 
 def _last_in_each_cell(values: Array, rows: Indices, columns: Indices) -> Array:
