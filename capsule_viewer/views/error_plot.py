@@ -41,7 +41,11 @@ def draw_errors(subject: Subject, figure: "Figure") -> dict[str, Array]:
     columns: dict[str, Array] = {}
     worst = [curve.percent.max() for curve in curves]
     for label, times, percent, style in curves:
-        axes.plot(times, percent, style, label=f"{literal(label)}: at most {numeral(percent.max(), 2)} %")
+        [line] = axes.plot(
+            times, percent, style, label=f"{literal(label)}: at most {numeral(percent.max(), 2)} %"
+        )
+        if subject.rival and style.startswith("C1"):  # so that it shows where the rival's lies on it
+            line.set_linewidth(2.5 * line.get_linewidth())
         columns |= {f"t ({label})": times, f"ε, % of ℓ ({label})": percent}
     if max(worst) > WIDEST_LINEAR * min(worst) > 0:
         axes.set(yscale="log", ylim=(min(worst) / 10, 2 * max(worst)))
