@@ -1,6 +1,6 @@
 """The parameters and the modulus of a real capsule, from the outline of its steady shape."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -51,11 +51,14 @@ class Identification:
 
     @property
     def lines(self) -> list[str]:
+        return self.lines_with(str)
+
+    def lines_with(self, symbol: Callable[[str], str]) -> list[str]:
         """The result in words, with no number that should not be believed."""
         if not self.determined:
             return [self.reason]
         values = [
-            f"{name} = {_rounded(self.parameters[name], self.uncertainty[name])}"
+            f"{symbol(name)} = {_rounded(self.parameters[name], self.uncertainty[name])}"
             for name in self._shapes.names
         ]
         if self.modulus and self.modulus_uncertainty:

@@ -15,6 +15,7 @@ from capsule_viewer.modal.analysis import METHODS, Analysis, ModeSettings, analy
 from capsule_viewer.modal.prior import KERNELS
 from capsule_viewer.modal.switching import MAX_RANK
 from capsule_viewer.views.mode_plots import draw_spectrum, draw_timeline, mode_label, spectrum_points
+from capsule_viewer.views.symbols import in_symbols
 
 AUTOMATIC = "Automatic"
 PAUSE = 0.15  # seconds without a change before the work starts
@@ -82,7 +83,7 @@ class DynamicModes(Tool):
 
     def _take(self, kind: str, run: Run, analysis: Analysis) -> None:
         self.analysis = analysis
-        place = f"{kind} at {run.parameters.label}." if run.parameters else f"{kind}."
+        place = f"{kind} at {in_symbols(run.parameters)}." if run.parameters else f"{kind}."
         self.summary.setText(
             " ".join([place, analysis.description, *analysis.notes]).replace(" %", "\N{NBSP}%")
         )

@@ -22,6 +22,7 @@ from capsule_viewer.views.outline_plot import (
     load_micrograph,
     micrograph_beside,
 )
+from capsule_viewer.views.symbols import symbol
 
 SPEEDS = {"Flow, m/s": "flow_speed", "Capsule, m/s": "capsule_speed"}
 HOPELESS = 0.5  # of ℓ: past this misfit, its map is noise
@@ -67,13 +68,13 @@ class IdentificationTool(Tool):
         buttons.addWidget(self.open_outline)
         buttons.addWidget(self.open_image)
         self.form.addRow(buttons)
-        self.form.addRow(self.result)
         self.form.addRow("Channel width", self.channel_width)
         self.form.addRow("Viscosity, Pa s", self.viscosity)
         self.form.addRow(self.speed_kind, self.speed)
         self.form.addRow("Ca is", self.capillary)
         self.form.addRow("Pixel size", self.pixel_size)
         self.form.addRow("Tolerance", self.tolerance)
+        self.form.addRow(self.result)  # below the fields, which so stay put as it comes and goes
         self.form.addRow(self.show_match)
 
     def refresh(self) -> None:
@@ -124,7 +125,7 @@ class IdentificationTool(Tool):
 
     def _take(self, found: Identification, micrograph: Micrograph | None) -> None:
         self.found = found
-        self.result.setText("\n".join(found.lines))
+        self.result.setText("\n".join(found.lines_with(symbol)).replace(" %", "\N{NBSP}%"))
         self.form.setRowVisible(self.result, True)
         self.show_match.setEnabled(found.determined)
         self.plot.show_figure(partial(draw_match, found, micrograph))
