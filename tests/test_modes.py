@@ -280,6 +280,12 @@ def test_a_standing_wave_has_its_frequency(method):
     np.testing.assert_allclose(result.reconstruction, clean, atol=0.03)
 
 
+def test_a_tone_is_not_taken_for_the_envelope_of_an_alternating_mode():
+    steps = np.arange(200)[:, None]
+    result = cv.dmd((-1.0) ** steps + np.sin(0.2 * steps))
+    assert np.sort(np.angle(result.eigenvalues)) == pytest.approx([-0.2, 0.2, np.pi])
+
+
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_a_wave_that_waxes_and_wanes_smoothly_stays_one_mode(noise):
     record = waves([(0.6, 1, [(0.15, 0.3), (0.5, 0.6), (0.8, 0.9)])], noise=noise, ramp=60)

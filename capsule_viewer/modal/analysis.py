@@ -123,7 +123,7 @@ def analyse_table(
         notes += (f"The fit had not converged after {result.iterations} iterations. Try fewer modes.",)
     error = _relative_error(result, values)
     if result.real and result.rank == 1 and error > POOR_FIT:
-        notes += ("One real mode cannot oscillate. If the record does, add delayed copies of its channels.",)
+        notes += ("One real mode cannot oscillate. If the record does, give delays, such as 16.",)
     return Analysis(result, locked(times), settings.method, error, notes + result.notes)
 
 

@@ -86,7 +86,7 @@ def _beyond_envelopes(coordinates: Numbers, operator: Numbers) -> Array:
     """Each step's square misfit, less what only makes a tone wax and wane: that is still one mode."""
     eigenvalues, vectors = np.linalg.eig(operator)
     expected, found = coordinates[:-1] @ vectors * eigenvalues, coordinates[1:] @ vectors
-    tones = np.abs(np.angle(eigenvalues)) * len(coordinates) > 2 * np.pi
+    tones = np.abs(np.sin(np.angle(eigenvalues))) * len(coordinates) > 2 * np.pi
     expected = np.where(tones, np.abs(found) * np.exp(1j * np.angle(expected)), expected)
     return np.linalg.norm((found - expected) @ np.linalg.pinv(vectors), axis=1) ** 2
 
