@@ -1,41 +1,19 @@
 """Accuracy and time of the measures and of identification: python benchmarks/measures.py
 
 It uses the solver's runs between the samples, and in shear, from ../shared/study.
-With --cpu, times are the processor's, which suits a busy machine.
 """
 
-import os
-import subprocess
-import sys
-import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
+from _kit import ROOT, command, cost, reference_runs
+from outlines import outline_of
 
 import capsule_viewer as cv
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.dont_write_bytecode = True
-sys.path += [str(ROOT.parent / "shared" / "study"), str(ROOT / "tests")]
-import study as reference  # noqa: E402
-from outlines import outline_of  # noqa: E402
-
-NOISE, TRIALS = 0.005, 50
-
-
-def processor_time() -> float:
-    return time.process_time() + os.times().children_user + os.times().children_system
-
-
-clock = processor_time if "--cpu" in sys.argv else time.perf_counter
-
-
-def timed(work: Callable, *arguments: Any, **options: Any) -> tuple[Any, float]:
-    start = clock()
-    return work(*arguments, **options), clock() - start
+NOISE, TRIALS, PARTS = 0.005, 50, 25
 
 
 def with_vtk(run: cv.Run) -> None:
@@ -48,14 +26,14 @@ def with_vtk(run: cv.Run) -> None:
         _ = mesh.volume, mesh.area
 
 
-model, runs = cv.fit(cv.sample_study()), [cv.Run(*run) for run in reference.runs("check")]
-print(f"All measures of {runs[0]}: {min(timed(cv.measure, runs[0])[1] for _ in range(3)):.2f} s")
-print(f"  volume and area alone with pyvista: {min(timed(with_vtk, runs[0])[1] for _ in range(3)):.2f} s")
-print(f"  tensions: {timed(cv.tensions, runs[0])[1]:.2f} s")
+model, runs = cv.fit(cv.sample_study()), reference_runs("check")
+print(f"All measures of {runs[0]}: {cost(partial(cv.measure, runs[0])).duration}")
+print(f"  volume and area alone with pyvista: {cost(partial(with_vtk, runs[0])).duration}")
+print(f"  tensions: {cost(partial(cv.tensions, runs[0])).duration}")
 for name in ("peak_tension", "steady_time"):
-    print(f"Map of {name}: {timed(cv.measure_map, model, name)[1]:.1f} s")
-for run in reference.runs("shear"):
-    print(f"Taylor deformation at {run.parameters}: {cv.measure(cv.Run(*run))['taylor'][-1]:.3f}")
+    print(f"Map of {name}: {cost(partial(cv.measure_map, model, name), 1).duration}")
+for run in reference_runs("shear"):
+    print(f"Taylor deformation at {run.parameters.label}: {cv.measure(run)['taylor'][-1]:.3f}")
 
 scores, seconds = [], []
 for number, run in enumerate(runs):
@@ -64,7 +42,7 @@ for number, run in enumerate(runs):
     clean = np.abs(np.array(list(cv.identify(model, outline_of(run)).parameters.values())) / truth - 1)
     for trial in range(TRIALS):
         outline = outline_of(run, noise=NOISE, seed=number * TRIALS + trial) * [(-1) ** trial, 1]
-        found, taken = timed(cv.identify, model, outline)
+        taken, _, found = cost(partial(cv.identify, model, outline), 1)
         deviations = np.array(list(found.uncertainty.values()))
         errors = np.array(list(found.parameters.values())) - truth
         scores.append(errors / deviations if found.determined else [np.inf, np.inf])
@@ -77,6 +55,18 @@ for number, run in enumerate(runs):
 covered = np.mean(np.abs(scores) < 2, axis=0)
 print(f"{len(scores)} noisy outlines, truth within two deviations: Ca {covered[0]:.1%}, a/ℓ {covered[1]:.1%}")
 print(f"identify: median {np.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+
+random, scores = np.random.default_rng(0), []
+for number, run in enumerate(runs * PARTS):
+    outline = outline_of(run, noise=NOISE, seed=number)
+    bearings = np.angle((outline - outline.mean(axis=0)) @ [1, 1j] * np.exp(2j * np.pi * random.random()))
+    found = cv.identify(model, outline[np.abs(bearings) > np.radians(random.uniform(30, 200)) / 2])
+    if found.determined:
+        scores.append(abs(found.parameters["Ca"] - run.parameters["Ca"]) / found.uncertainty["Ca"])
+print(
+    f"{len(runs) * PARTS} noisy outlines that lack 30° to 200°: {len(scores)} determined, "
+    f"Ca within two deviations in {np.sum(np.less(scores, 2))}, and {max(scores):.1f} at worst"
+)
 
 sample, scores = cv.sample_study(), []
 kept = np.isin(sample.samples[:, 0], [0.02, 0.05, 0.1, 0.14, 0.16]) & np.isin(
@@ -94,8 +84,5 @@ print(
 
 with TemporaryDirectory() as scratch:
     model.save(path := Path(scratch, "model.h5"))
-    words = ["identify", path, ROOT / "examples" / "outline.csv", "--width", "400"]
-    taken = timed(
-        subprocess.run, [sys.executable, "-m", "capsule_viewer", *words], check=True, capture_output=True
-    )[1]
-    print(f"capsule-viewer identify, start to end: {taken:.2f} s")
+    taken = command("identify", path, ROOT / "examples" / "outline.csv", "--width", 400)
+    print(f"capsule-viewer identify, start to end: {taken.duration}")

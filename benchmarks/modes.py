@@ -1,35 +1,22 @@
 """Switching DMD beside PyDMD, and its time and memory: python benchmarks/modes.py [random records]"""
 
 import sys
-import time
-import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _kit import cost, row
 from pydmd import BOPDMD, DMD, MrDMD
 from threadpoolctl import threadpool_limits
+from waves import CASES, DT, SHARED, Waves, drawn, shared_shape, waves
 
 import capsule_viewer as cv
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from waves import CASES, DT, Waves, drawn, waves
-
 SEED = 10_000  # the tests use lower ones
 FIVE_WAVES = [*CASES["overlapping"], (3.0, 1, [(0, 1)]), (4.1, 0.2, [(0.2, 0.5)])]
-
-
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def heading(*cells: str) -> None:
@@ -56,7 +43,7 @@ def at_its_best(record: Waves, settings: Iterator[Callable[[], Any]]) -> str:
     trials = []
     for fit in settings:
         try:
-            reconstruction, seconds = timed(fit)
+            seconds, _, reconstruction = cost(fit, 1)
         except (np.linalg.LinAlgError, ValueError):  # too many levels, or a fit that diverges
             continue
         trials.append((np.nan_to_num(record.error(reconstruction.T.real), nan=np.inf), seconds))
@@ -65,9 +52,9 @@ def at_its_best(record: Waves, settings: Iterator[Callable[[], Any]]) -> str:
 
 def beside_pydmd() -> None:
     heading("Record", "Switches right", "Frequency error", "Switching DMD", "SVD", "MrDMD", "BOPDMD")
-    for case in CASES:
-        record = waves(case, seed=SEED)
-        result, seconds = timed(partial(cv.switching_dmd, record.data, DT))
+    for case in CASES | SHARED:
+        record = (waves if case in CASES else shared_shape)(case, seed=SEED)
+        seconds, _, result = cost(partial(cv.switching_dmd, record.data, DT))
         ours = f"{record.error(result.reconstruction):.1%} in {seconds:.2f} s"
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -103,24 +90,21 @@ def growth() -> None:
         (10_000, 2000),
     ):
         record = waves(FIVE_WAVES, snapshots, channels, seed=SEED)
-        tracemalloc.start()
-        result, seconds = timed(partial(cv.switching_dmd, record.data, DT))
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
+        seconds, megabytes, result = cost(partial(cv.switching_dmd, record.data, DT), 1)
         right = f"{record.switches_right(result):.1%}"
-        row(snapshots, channels, result.rank, right, f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB")
+        row(snapshots, channels, result.rank, right, f"{seconds:.1f} s", f"{megabytes:.0f} MB")
 
 
 def capsule_runs() -> None:
-    fits = [timed(partial(cv.analyse_run, run, cv.ModeSettings(rank=10))) for run in cv.sample_study()[::5]]
-    converged, seconds = sum(fit.result.converged for fit, _ in fits), [seconds for _, seconds in fits]
+    fits = [cost(partial(cv.analyse_run, run, cv.ModeSettings(rank=10)), 1) for run in cv.sample_study()[::5]]
+    converged, seconds = sum(fit.result.result.converged for fit in fits), [fit.seconds for fit in fits]
     print(f"\n10 modes of each of {len(fits)} sample runs: {converged} converge,", end=" ")
     print(f"in {np.median(seconds):.2f} s (median) and {max(seconds):.2f} s at most.")
 
 
 cv.switching_dmd(waves("single burst", 50, 8).data)  # imports what it needs
 with threadpool_limits(1):
-    print("Errors are against the clean signal. Times are CPU times on one thread.")
+    print("Errors are against the clean signal. Times are on one thread.")
     beside_pydmd()
     at_random(int(sys.argv[1]) if sys.argv[1:] else 100)
     growth()
