@@ -136,6 +136,7 @@ def test_after_any_actions_the_view_agrees_with_the_controls(
         chance.choice(actions)()
         qtbot.wait(chance.choice([0, 1, 5, 30]))
     window.timeline.pause()
+    settle()  # a study that is still opening brings its own display
     workspace.change_display(mode=None, section=False, instants=(), layout="rom", colour="none")
     settle()
     assert not caplog.records
