@@ -293,6 +293,19 @@ def test_a_wave_that_waxes_and_wanes_smoothly_stays_one_mode(noise):
     assert result.frequencies == pytest.approx([0.6, -0.6], rel=0.01)
 
 
+def test_a_model_s_run_has_the_solver_s_modes(sample_model):
+    fom = cv.sample_study()[30]
+    solved, predicted = (analyse_run(run) for run in (fom, sample_model.predict(fom.parameters)))
+    assert predicted.result.rank == solved.result.rank
+    assert predicted.activation[predicted.times > 8].max() < 0.5
+
+
+def test_every_faint_mode_of_an_exactly_linear_record_counts():
+    eigenvalues = np.linspace(0.55, 0.95, 9)
+    data = eigenvalues ** np.arange(120)[:, None] @ np.random.default_rng(0).standard_normal((9, 30))
+    assert np.sort(cv.dmd(data).eigenvalues.real) == pytest.approx(eigenvalues, abs=1e-4)
+
+
 def test_rounded_times_are_even_and_a_gap_is_not_filled():
     data, times = waves("single burst", 120, 8).data, (np.arange(120) / 30).round(2)
     analysis = analyse_table(data, times, ModeSettings("tls"))

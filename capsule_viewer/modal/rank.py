@@ -10,6 +10,7 @@ MAX_CHOSEN_RANK = 32
 STRONG, FAINT = 0.03, 0.005  # singular values, as shares of the record's fluctuation
 STEP, DROP, GAP = 1.15, 2.0, 8.0  # ratios of one singular value to the next
 ABOVE_MEDIAN, FAR_ABOVE_MEDIAN = 1.15, 3.0  # white noise stays below the second
+MOST_FAINT, LINEAR = 4, 1e-3  # more faint vectors count only if a linear map leaves so little of each
 CHANCE = 1e-4  # that a coordinate of white noise passes for signal
 
 
@@ -33,16 +34,23 @@ def chosen_rank(coordinates: NDArray[Any], side: int, lag: int = 1) -> int:
     stands_out = singular > DROP * following
     stands_out[_through_last(signal & (singular > STEP * following)) - 1] = True  # the edge of the noise
     kept = signal & (share > np.where(stands_out, FAINT, STRONG))
+    for end in np.flatnonzero(gaps) + 1:  # a reduced model cuts off a smooth solution, which is no real gap
+        if np.sum(share[:end] < FAINT) > MOST_FAINT:
+            gaps[end - 1] = _unexplained(coordinates[:, :end], 1).max() < LINEAR
     return max(1, _through_last(gaps), _through_last(kept[:MAX_CHOSEN_RANK]))
 
 
 def _predictable(coordinates: NDArray[Any], lag: int) -> NDArray[np.bool_]:
     """Whether an earlier snapshot explains more of each coordinate than it would of white noise (F-test)."""
+    pairs, count = coordinates[lag:].shape
+    return betainc((pairs - count) / 2, count / 2, _unexplained(coordinates, lag)) < CHANCE
+
+
+def _unexplained(coordinates: NDArray[Any], lag: int) -> NDArray[Any]:
+    """The share of each coordinate's square that no linear map of an earlier snapshot gives."""
     before, after = np.linalg.qr(coordinates[:-lag])[0], coordinates[lag:]
-    pairs, count = before.shape
     explained, total = (np.linalg.norm(part, axis=0) ** 2 for part in (before.conj().T @ after, after))
-    left = np.clip(1 - explained / total.clip(np.finfo(float).tiny), 0, 1)
-    return betainc((pairs - count) / 2, count / 2, left) < CHANCE
+    return np.clip(1 - explained / total.clip(np.finfo(float).tiny), 0, 1)
 
 
 def _through_last(found: NDArray[np.bool_]) -> int:
