@@ -1,4 +1,4 @@
-"""Model files. docs/models.md gives the layout."""
+"""Model files. docs/files.md gives the layout."""
 
 import json
 from dataclasses import asdict

@@ -15,7 +15,7 @@ from capsule_viewer.reduction.spin import Spin
 
 @dataclass(frozen=True, eq=False)
 class Cluster:
-    """`members` index the model's runs. docs/models.md describes each array."""
+    """`members` index the model's runs. docs/files.md describes each array."""
 
     members: Indices
     times: Array

@@ -35,10 +35,7 @@ class Motion:
     def positions(self, times: Array) -> Array:
         """(T, 3I). Past the record, its continuation moves the last snapshot on."""
         cluster, later, end = self.cluster, self._later(times), self.record.times[-1]
-        coordinates, shifts = (
-            self._coordinates(times.clip(max=end)),
-            np.zeros((len(times), 3)),
-        )
+        coordinates, shifts = self._coordinates(times.clip(max=end)), np.zeros((len(times), 3))
         if later.any() and cluster.spin:
             shifts[later] = self._continuation.changes(times[later])[:, -3:]
         elif later.any():

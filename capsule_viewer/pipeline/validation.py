@@ -86,9 +86,8 @@ def _left_out(model: Model, runs: CompressedStudy, run: int) -> tuple[float, flo
     )
     motions, times = others.motions(space.samples[run]), model.times[recorded]
     worst, parts = 0.0, -(-len(times) * model.vertices // VERTICES_AT_ONCE)
-    for frames in np.array_split(np.arange(len(times)), min(parts, len(times)))[
-        ::-1
-    ]:  # the worst is mostly last
+    pieces = np.array_split(np.arange(len(times)), min(parts, len(times)))
+    for frames in reversed(pieces):  # the worst is mostly last
         rom = blended_positions(motions, times[frames])
         worst = worst_distance(runs.positions(run, frames).reshape(rom.shape), rom, worst)
     return worst / model.length, float(blended_estimate(motions, times).max())
