@@ -49,8 +49,8 @@ def cost(job: Callable[[], Any], repeats: int = 3) -> Cost:
 def command(*words: object, cap: int | None = None) -> Cost:
     """Of a whole process, with what it printed. `cap` limits its address space, in bytes."""
     script = (
-        "import sys; from capsule_viewer.cli.main import main; status = main();"
-        "print(open('/proc/self/status').read(), file=sys.stderr); sys.exit(status)"
+        "import atexit, sys; from capsule_viewer.cli.main import main;"
+        "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr)); sys.exit(main())"
     )
     start, limit = time.perf_counter(), ["prlimit", f"--as={cap}"] if cap else []
     done = subprocess.run(

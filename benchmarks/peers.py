@@ -1,12 +1,17 @@
 """Time and peak memory beside each peer, on the sample: python benchmarks/peers.py
 
-Needs pydmd, ezyrb and tensorly, and the reference runs in ../shared.
+Needs the dev extra, ezyrb and tensorly, and the reference runs in ../shared.
 """
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import _pyvista
 import numpy as np
 import tensorly
 from _kit import Cost, cost, reference_runs, row
 from _pydmd import Peer
+from reading import reading_costs
 from scipy.spatial import KDTree
 from tensorly.decomposition import tucker
 
@@ -69,6 +74,17 @@ def measuring(job: str, fom: cv.Run, rom: cv.Run) -> None:
     compared(job, ours, "SciPy's KDTree", theirs, f"differ by {abs(ours.result - theirs.result).max():.0e}")
 
 
+def filming(study: cv.Study, model: cv.Model, fom: cv.Run) -> None:
+    """Neither's memory includes the encoder's."""
+    at, film = fom.parameters, {"size": _pyvista.SIZE, "frames": _pyvista.FRAMES, "plot": False}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "film.mp4")
+        ours = cost(lambda: cv.render(study, path, at, model=model, **film), 2)
+        for name, smooth in ("pyvista loop", True), ("the loop, with jagged edges", False):
+            theirs = cost(lambda smooth=smooth: _pyvista.film(fom, model.predict(at), path, smooth), 1)
+            compared(f"A 1080p film of {_pyvista.FRAMES} frames", ours, name, theirs)
+
+
 if __name__ == "__main__":
     study, truth = cv.Study(list(cv.sample_study()), cv.Channel(1)), reference_runs("check")[0]
     row("Job", "Capsule Viewer", "Peer", "Times as fast", "")
@@ -80,3 +96,6 @@ if __name__ == "__main__":
     measuring("ε(t) of an unsampled run against its ROM", truth, model.predict(truth.parameters))
     measuring("ε(t) of neighbouring runs", study[20], study[21])
     measuring("ε(t) of unlike runs", fom, study[0])
+    ours, theirs = reading_costs(fom)
+    compared("Reading one run of .vtp", ours, "pyvista", theirs)
+    filming(study, model, fom)

@@ -1,13 +1,6 @@
-"""A 1080p film of FOM against ROM, beside a plain off-screen pyvista loop. The loop needs imageio."""
+"""Reading a run and making a film, as a plain pyvista script does. The film needs imageio."""
 
-import os
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyvista as pv
@@ -15,16 +8,21 @@ import pyvista as pv
 import capsule_viewer as cv
 
 SIZE, FRAMES = (1920, 1080), 100
-AT = {"Ca": 0.1, "a_over_l": 0.85}
+pv.vtk_verbosity("error")
 
 
-def ours(study: cv.Study, model: cv.Model, path: Path) -> None:
-    cv.render(study, path, AT, model=model, size=SIZE, frames=FRAMES, plot=False)
+def positions(index: Path) -> np.ndarray:
+    """At its best: no array but the points is unpacked."""
+    reader, frames = pv.PVDReader(index), []
+    for frame in range(reader.number_time_points):
+        reader.set_active_time_point(frame)
+        reader.active_readers[0].disable_all_point_arrays()
+        frames.append(reader.read()[0].points)
+    return np.array(frames)
 
 
-def plain_loop(study: cv.Study, model: cv.Model, path: Path, smooth: bool = True) -> None:
+def film(fom: cv.Run, rom: cv.Run, path: Path, smooth: bool) -> None:
     """The same panes, walls, colours and labels, with meshes updated in place as pyvista's manual advises."""
-    fom, rom = study[study.nearest(AT)], model.predict(AT)
     errors = 100 * np.linalg.norm(fom.positions - rom.positions, axis=2)
     plotter = pv.Plotter(off_screen=True, shape=(1, 2), window_size=SIZE, border=False)
     if not smooth:
@@ -60,34 +58,3 @@ def plain_loop(study: cv.Study, model: cv.Model, path: Path, smooth: bool = True
         plotter.camera.up, plotter.camera.parallel_scale = (0, 1, 0), 1.9
         plotter.write_frame()
     plotter.close()
-
-
-def timed(film: Callable[[cv.Study, cv.Model, Path], None], folder: Path) -> tuple[float, float, float]:
-    """Seconds by the clock, seconds of CPU with the encoder's, and megabytes."""
-    pv.vtk_verbosity("error")
-    study, model, path = cv.sample_study(), cv.load_model(folder / "model.h5"), folder / "film.mp4"
-    _ = pv.Plotter  # both import it
-    start, cpu = time.perf_counter(), sum(os.times()[:4])
-    film(study, model, path)
-    return time.perf_counter() - start, sum(os.times()[:4]) - cpu, path.stat().st_size / 1e6
-
-
-def main(folder: Path) -> None:
-    cv.fit(cv.sample_study()).save(folder / "model.h5")
-    films = {
-        "cv.render": ours,
-        "pyvista loop": plain_loop,
-        "pyvista loop, jagged edges": partial(plain_loop, smooth=False),
-    }
-    print(f"{f'{FRAMES} frames':<28}{'s':>7}{'CPU s':>8}{'MB':>6}{'time over ours':>16}")
-    first = None
-    for name, film in films.items():
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            seconds, cpu, size = process.submit(timed, film, folder).result()
-        first = first or seconds
-        print(f"{name:<28}{seconds:7.1f}{cpu:8.1f}{size:6.1f}{seconds / first:16.1f}", flush=True)
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        main(Path(scratch))
