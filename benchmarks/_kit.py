@@ -80,8 +80,9 @@ def solved_runs(folder: Path, count: int = 12) -> list[cv.Run]:
     os.environ["NUMBA_CACHE_DIR"] = str(folder)
     sample = cv.sample_study()
     space, runs = cv.fit(sample).space, []
-    for point in np.random.default_rng(2027).uniform(sample.samples.min(0), sample.samples.max(0), (99, 2)):
-        if len(runs) < count and space.contains(at := space.parameters(point.round(3))):
+    points = np.random.default_rng(2027).uniform(sample.samples.min(0), sample.samples.max(0), (99, 2))
+    for point in dict.fromkeys(map(tuple, points.round(3))):
+        if len(runs) < count and space.contains(at := space.parameters(np.array(point))):
             if not (path := folder / "Ca{Ca}_a{a_over_l}.npy".format(**at)).exists():
                 folder.mkdir(parents=True, exist_ok=True)
                 np.save(path, import_module("capsule_solver").channel_run(*at.values()))
