@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,19 +73,19 @@ def reference_runs(folder: str) -> list[cv.Run]:
     return [cv.Run(*run) for run in import_module("study").runs(folder)]
 
 
-def solved_runs(folder: Path, count: int = 12) -> list[cv.Run]:
-    """Runs of the reference solver at seeded points inside the sample's hull, kept in `folder`.
-
-    The solver needs numba, and about 40 s for each run that is not there yet.
-    """
+def solved_run(folder: Path, at: dict[str, float]) -> cv.Run:
+    """A run of the reference solver, kept in `folder`. Making it takes numba, and a minute or more."""
     os.environ["NUMBA_CACHE_DIR"] = str(folder)
-    sample = cv.sample_study()
-    space, runs = cv.fit(sample).space, []
-    points = np.random.default_rng(2027).uniform(sample.samples.min(0), sample.samples.max(0), (99, 2))
-    for point in dict.fromkeys(map(tuple, points.round(3))):
-        if len(runs) < count and space.contains(at := space.parameters(np.array(point))):
-            if not (path := folder / "Ca{Ca}_a{a_over_l}.npy".format(**at)).exists():
-                folder.mkdir(parents=True, exist_ok=True)
-                np.save(path, import_module("capsule_solver").channel_run(*at.values()))
-            runs.append(cv.Run(np.load(path), sample.sources[0].triangles, sample.sources[0].times, at))
-    return runs
+    if not (path := folder / "Ca{Ca}_a{a_over_l}.npy".format(**at)).exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(path, import_module("capsule_solver").channel_run(*at.values()))
+    like = cv.sample_study().sources[0]
+    return cv.Run(np.load(path), like.triangles, like.times, at)
+
+
+def solved_runs(folder: Path, count: int = 12) -> list[cv.Run]:
+    """At seeded points inside the sample's hull."""
+    space = cv.fit(cv.sample_study()).space
+    points = np.random.default_rng(2027).uniform(space.samples.min(0), space.samples.max(0), (99, 2))
+    places = (space.parameters(np.array(point)) for point in dict.fromkeys(map(tuple, points.round(3))))
+    return [solved_run(folder, at) for at in islice(filter(space.contains, places), count)]

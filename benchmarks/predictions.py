@@ -1,6 +1,6 @@
 """Errors on runs that were not fitted, beside PyDMD's: python benchmarks/predictions.py FOLDER
 
-FOLDER keeps twelve more runs of the solver in ../shared, which takes ten minutes and numba the first time.
+FOLDER keeps thirteen more runs of the solver in ../shared, which take numba and twenty minutes to make.
 """
 
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from _kit import reference_runs, row, solved_runs, synthetic
+from _kit import reference_runs, row, solved_run, solved_runs, synthetic
 from _pydmd import Peer
 
 import capsule_viewer as cv
@@ -27,11 +27,12 @@ def part(run: cv.Run, frames: slice) -> cv.Run:
     return synthetic.changed(run, positions=run.positions[frames], times=run.times[frames])
 
 
-def between_the_samples(study: cv.Study, check: list[cv.Run], unseen: list[cv.Run]) -> None:
+def between_the_samples(study: cv.Study, check: list[cv.Run], unseen: list[cv.Run], snapping: cv.Run) -> None:
     models = [cv.fit(study), Peer(study).fit()]
     errors = np.array([worst_errors(model, unseen) for model in models])
     row(f"{len(unseen)} unsampled runs, worst", *(f"{each:.3%}" for each in errors.max(axis=1)))
     row("median", *(f"{each:.3%}" for each in np.median(errors, axis=1)))
+    row("Snapping through", *(f"{worst_errors(model, [snapping])[0]:.3%}" for model in models))
     long = max(check, key=lambda run: run.times[-1])
     row("Forecast to t = 20, unsampled", *(f"{worst_errors(model, [long])[0]:.3%}" for model in models))
     row(
@@ -49,6 +50,18 @@ def between_the_samples(study: cv.Study, check: list[cv.Run], unseen: list[cv.Ru
     ):
         print(f"{name}: {(true <= said).sum()} of {len(true)} below the estimate,", end=" ")
         print(f"whose median is {np.median(said) / np.median(true):.1f} times the true {np.median(true):.3%}")
+
+
+def far_ahead(study: cv.Study, unseen: list[cv.Run]) -> None:
+    model = cv.fit(study)
+    measures = [cv.measure(model.predict(run.parameters, [0, 79, 80, 81, 99, 99.5, 100])) for run in unseen]
+    row(
+        "Volume at t = 100, off by", f"{max(abs(m['volume'][-1] / m['volume'][0] - 1) for m in measures):.2%}"
+    )
+    row(
+        "Speed from t = 80 to 100",
+        f"{max(abs(m['velocity'][-1] / m['velocity'][2] - 1) for m in measures):.4%}",
+    )
 
 
 def in_shear() -> None:
@@ -99,7 +112,9 @@ def two_regimes(runs: list[cv.Run], unseen: list[cv.Run]) -> None:
 if __name__ == "__main__":
     sample, check = list(cv.sample_study()), reference_runs("check")
     unseen = [part(run, slice(251)) for run in check] + solved_runs(Path(sys.argv[1]))
-    between_the_samples(cv.Study(sample, length=1.0), check, unseen)
+    snapping = solved_run(Path(sys.argv[1]), {"Ca": 0.024, "a_over_l": 0.68})
+    between_the_samples(cv.Study(sample, length=1.0), check, unseen, snapping)
+    far_ahead(cv.Study(sample, length=1.0), unseen)
     in_shear()
     two_regimes(sample, unseen)
     proposals(*([part(run, slice(None, None, 25)) for run in runs] for runs in (sample, unseen)))

@@ -29,6 +29,16 @@ def test_the_clusters_and_the_map_separate_the_regimes(clustered):
     assert len(set(zip(soft, validation.coordinates[:, 0] > 0, strict=True))) == 2
 
 
+@pytest.mark.parametrize("onset", [0.035, 0.07, 0.11])
+def test_the_regimes_are_found_beside_a_wider_trend(onset):
+    thinned = (
+        synthetic.changed(r, positions=r.positions[::50], times=r.times[::50]) for r in cv.sample_study()
+    )
+    model = cv.fit(cv.Study([synthetic.slipper(run, onset) for run in thinned], length=1.0), clusters=2)
+    leaning = model.space.samples[:, 0] > onset
+    assert [len(set(leaning[cluster.members])) for cluster in model.clusters] == [1, 1]
+
+
 def test_clusters_beat_one_model_near_the_border(two_regimes, clustered):
     unseen = [slipper(Ca, 0.77) for Ca in (0.08, 0.09, 0.11, 0.12)]
     apart, together = (

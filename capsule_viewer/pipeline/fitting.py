@@ -71,7 +71,7 @@ def compressed_runs(model: Model) -> CompressedStudy:
 def assembled(summary: StudySummary, study: CompressedStudy, settings: Settings, progress: Progress) -> Model:
     progress("HOSVD", 0, 0)
     clusters = []
-    for members in group_runs(study, settings.clusters):
+    for members in group_runs(study, summary.space.samples, settings.clusters):
         clusters.append(fit_cluster(study, members, summary, settings))
         progress("HOSVD", len(clusters), settings.clusters)
     notes, noise = [*summary.notes, *study.notes], study.noise.max() / clusters[0].unit

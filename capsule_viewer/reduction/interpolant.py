@@ -73,6 +73,12 @@ class Interpolant:
         typical = (shares @ np.sqrt(norms[:-1])) ** 2  # one odd neighbour counts less than in a mean
         return COVERAGE * np.hypot(exposure * typical, norms[-1])
 
+    @property
+    def roughness(self) -> float:
+        """The sum of the runs' leave-one-out misses."""
+        exposures = -1 / self._misses.diagonal()
+        return float(exposures @ row_norms(self._misses @ self.rows))
+
     @cached_property
     def _varies(self) -> Mask:
         return varying(self.samples)
