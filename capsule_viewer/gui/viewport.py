@@ -94,8 +94,11 @@ class Viewport(QWidget):
                 lambda _: [*map(imported, SLOW_IMPORTS)], self._add_native_plotter, FIRST_PAINT
             )
 
-    def eventFilter(self, plotter: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is not self.plotter:
+            if event.type() == QEvent.Type.Expose:  # else a closed dialog stays painted beside the view
+                self.window().update()
+        elif event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange):
             self._outdate()
         return False
 
@@ -136,6 +139,7 @@ class Viewport(QWidget):
         QVBoxLayout(holder).setContentsMargins(0, 0, 0, 0)
         self._add_plotter(holder)
         self._layout.addWidget(holder)
+        self.window().windowHandle().installEventFilter(self)
 
     def _add_plotter(self, holder: Any) -> None:
         from pyvistaqt import QtInteractor
