@@ -195,7 +195,7 @@ class CapsuleModes(fitting.Modes):
     "Capsule Shape Error",
     "Error",
     MENU + CHART,
-    surface_input("Input", 0, "The surface that carries the distances."),
+    surface_input("Input", 0, "The surface that carries the distances. It may stand still."),
     surface_input(
         "Reference", 1, "The surface to measure against. It may have another mesh, or stand still."
     ),

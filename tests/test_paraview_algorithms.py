@@ -282,12 +282,44 @@ def test_a_refusal_is_said_once_and_leaves_no_mesh(kind, values, cause, reader, 
     assert cause in message
 
 
-def test_a_surface_that_stands_still_is_measured_but_not_fitted(said):
+@pytest.mark.parametrize("kind", [Rom, Modes, DynamicModes])
+def test_a_surface_that_stands_still_is_measured_but_not_fitted(kind, said):
     sphere = vtkSphereSource(radius=1, theta_resolution=60, phi_resolution=60)
     assert at(made(Measuring, sphere), 0)[1]["volume"] == pytest.approx([4 * np.pi / 3], rel=0.01)
-    assert not at(made(Rom, sphere), 0)[0].n_points
+    assert not at(made(kind, sphere), 0)[0].n_points
     (message,) = said()
-    assert "one snapshot" in message
+    assert "one snapshot, and this needs a surface that moves" in message
+
+
+def test_an_input_that_stands_still_follows_the_references_times():
+    still = vtkSphereSource(radius=1, output_points_precision=1)
+    growing = Series([pv.wrap(still()).scale(radius) for radius in (1, 1.1, 1.2)], [2, 3, 4])
+    error = made(ShapeError, still, growing, Length=1.0)
+    surface, table = at(error, 3)
+    np.testing.assert_allclose(surface["distance"], 0.1)
+    np.testing.assert_allclose(table["Time"], [2, 3, 4])
+    np.testing.assert_allclose(table["error"], [0, 0.1, 0.2], atol=1e-12)
+
+
+def test_a_missing_reference_is_said_once(reader, said):
+    error = made(ShapeError, reader)
+    assert not any(at(error, time)[0].n_points for time in (0, 1))
+    (message,) = said()
+    assert "Reference is not set" in message
+
+
+def test_a_misspelt_field_is_said_once(reader, said):
+    reader.GetFields().EnableArray("tension")
+    assert all("velocity" in at(reader, time)[0].point_data for time in (0, 1))
+    (message,) = said()
+    assert "'tension'" in message
+    assert "tension_max" in message
+
+
+def test_the_model_reader_sends_a_folder_to_the_study_reader(study_folder, said):
+    assert not at(made(ModelReader, FileName=study_folder), 0)[0].n_points
+    (message,) = said()
+    assert "Capsule Study Reader" in message
 
 
 def test_the_folder_is_written_again_and_other_files_are_kept(command, tmp_path):

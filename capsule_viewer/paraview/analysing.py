@@ -49,7 +49,7 @@ class DynamicModes(Filter):
 
             return analyse_run(recording.run, ModeSettings(**chosen), progress=self.progress)
 
-        recording = self.recording()
+        recording = self.moving_recording()
         chosen = self.given(method="Method", rank="Rank", kernel="Kernel", time_scale="TimeScale")
         chosen = {name: value for name, value in chosen.items() if value != AUTOMATIC}
         if chosen.get("method", "switching") != "switching":  # the panel then hides the switches' prior

@@ -20,19 +20,24 @@ ERRORS = ("error", "aligned_error", "centroid_error")
 
 
 class ShapeError(Filter):
-    """The surface is the first input's, at the nearest time that both inputs have."""
+    """The surface is the first input's, at the nearest time that both inputs have. Either may stand still."""
 
     inputs = 2
+
+    def times(self) -> Array:
+        return next(
+            (times for times in (self.input_times(0), self.input_times(1)) if times.size), np.empty(0)
+        )
 
     def outputs(self, time: float) -> tuple[Any, Any]:
         def compared() -> Comparison:
             studies = [self.placed(each.study) for each in pair]
             scale = next((each for each in studies[::-1] if each.channel or each.given_length), studies[1])
-            return compare(pair[0].run, other(), scale.length, progress=self.progress)
+            return compare(lasting(0), lasting(1), scale.length, progress=self.progress)
 
-        def other() -> Run:
-            run, times = pair[1].run, pair[0].run.times
-            if self.input_times(1).size:
+        def lasting(port: int) -> Run:
+            run, times = pair[port].run, pair[1 - port].run.times
+            if self.input_times(port).size:
                 return run
             return Run(run.positions.repeat(len(times), axis=0), run.triangles, times)
 

@@ -38,7 +38,7 @@ class Fitting(Filter):
             return fit(self.placed(study), settings, progress=self.progress)
 
         settings = self._settings()
-        source = self.study_reader().study() if self.values.get("AllRuns") else self.input_recording()
+        source = self.study_reader().study() if self.values.get("AllRuns") else self.moving_recording()
         model = self.remembered("fit", (source, self.values.get("Length"), settings.truncation), fitted)
         return self.remembered("model", (model, settings), lambda: model.changed(**vars(settings)))
 

@@ -66,8 +66,8 @@ class Predicting(FieldAlgorithm):
         def checked() -> Parameters:
             if self._listed not in (0, len(usual)):
                 raise InputError(
-                    f"Parameters holds {self._listed} numbers, but the model has {len(usual)} parameters. "
-                    + (f"Give {', '.join(usual)}, in that order." if usual else "Give none.")
+                    f"Parameters is a list of {self._listed}, but the model takes {len(usual)}. "
+                    + (f"Give {', '.join(usual)}, in that order." if usual else "Set it to [].")
                 )
             return Parameters({name: self._chosen.get(n, usual[name]) for n, name in enumerate(usual)})
 

@@ -164,6 +164,8 @@ def attached(algorithm: type, properties: Sequence[Property], ports: Sequence[st
 
 def _documented(tag: str, name: str, tooltip: str, **attributes: str) -> Property:
     element = Element(tag, attributes, name=name)
+    if tag == "StringVectorProperty":  # or the Time Manager would offer to animate it
+        element.set("animateable", "0")
     SubElement(element, "Documentation").text = tooltip
     return Property([element])
 

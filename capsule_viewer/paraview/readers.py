@@ -52,7 +52,10 @@ class ModelReader(Predicting):
         def load() -> Model:
             from capsule_viewer.io.model_file import load_model
 
-            return load_model(_file_name(self))
+            path = Path(name := _file_name(self)).expanduser()
+            if path.is_dir():
+                raise InputError(f"{name} is a folder. Open it with Capsule Study Reader.")
+            return load_model(name)
 
         return self.remembered("model", self.values.get("FileName"), load)
 

@@ -38,5 +38,13 @@ class FieldAlgorithm(RunAlgorithm):
 
     def surface_with_fields(self, recording: Recording, time: float) -> Any:
         surface = recording.surface(time)
-        recording.add_fields(surface, time, filter(self._fields.ArrayIsEnabled, FIELDS), self.material())
+        recording.add_fields(surface, time, self._ticked(), self.material())
         return surface
+
+    def _ticked(self) -> list[str]:
+        """ParaView never unticks a name that it does not list, so refusing one would be for good."""
+        listed = map(self._fields.GetArrayName, range(self._fields.GetNumberOfArrays()))
+        for name in filter(self._fields.ArrayIsEnabled, listed):
+            if name not in FIELDS:
+                self.warn(f"There is no field {name!r}. Choose among {', '.join(FIELDS)}.")
+        return list(filter(self._fields.ArrayIsEnabled, FIELDS))
