@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import capsule_viewer as cv
+from capsule_viewer.io.choices import Choices
 from capsule_viewer.views.session import save_session
 
 
@@ -38,6 +39,21 @@ def unnamed(tmp_path):
 
 def cells(table):
     return [[table.item(r, c).text() for c in range(table.columnCount())] for r in range(table.rowCount())]
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_study_from_the_command_line_asks_only_if_it_must(window, settle, tmp_path, damaged):
+    synthetic.write_study(synthetic.study(radii=[0.7], times=TIMES, level=1), tmp_path)
+    if damaged:
+        (tmp_path / "Ca0.15_a_over_l0.7/capsule_0004.vtp").write_text("<VTKFile")
+    window.files.opener.open_at_once(str(tmp_path), Choices())
+    settle()
+    dialog = QApplication.activeModalWidget()
+    assert bool(dialog) == damaged
+    if damaged:
+        dialog.open_button.click()
+        settle()
+    assert len(window.workspace.model.space.samples) == 3 - damaged
 
 
 def test_a_bad_run_is_shown_and_left_out(drop, window, settle, tmp_path):

@@ -33,6 +33,10 @@ def test_every_spelling_gives_the_same_table(tmp_path, spelling):
     assert table.numbers().tolist() == VALUES
 
 
+def test_the_last_column_may_have_no_name(tmp_path):
+    assert table_of(tmp_path, "My run,,\ny,x, \n1,2,1\n3,4,2\n").names == ("y", "x", "")
+
+
 def test_a_workbook_is_read_from_its_sheet_of_numbers(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])

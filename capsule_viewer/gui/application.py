@@ -30,5 +30,5 @@ def run_window(name: str, choices: Choices) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's event loop would swallow Ctrl+C
     application = QApplication(["capsule-viewer"])
     window = start_window()
-    window.open(name, **choices.keywords)
+    window.files.opener.open_at_once(name, choices)
     application.exec()

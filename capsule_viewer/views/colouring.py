@@ -21,6 +21,7 @@ from capsule_viewer.views.ticks import round_step
 OUTLIERS = 0.1  # % of the values at each end, which may lie beyond an automatic range
 LOPSIDED = 4  # ratio of the two signs' reach, beyond which zero is not put in the middle
 NARROWEST = 1e-5  # range, over the size of the values: below it they are one value and rounding
+LEAST_ERROR = 1e-4  # % of ℓ at the scale's end, so that an exact model's rounding shows no pattern
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def scale_over(samples: Sequence[Array], colour: str) -> Scale:
     values = values[np.isfinite(values)]
     shares = (OUTLIERS, 100 - OUTLIERS)
     low, high = np.percentile(values, shares).tolist() if values.size else (0, 0)
-    low = 0 if colour == ERROR else low
+    if colour == ERROR:
+        low, high = 0, max(high, LEAST_ERROR)
     signed = colour not in FIELDS or FIELDS[colour].signed
     step = round_step(max((high - low) / 20, NARROWEST * max(-low, high)) or 1)
     low, high = step * np.floor(low / step + 1e-6), step * np.ceil(high / step - 1e-6)

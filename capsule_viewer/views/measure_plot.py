@@ -11,6 +11,7 @@ from capsule_viewer.membrane.measures import MEASURES, Measures
 from capsule_viewer.pipeline.parameter_map import ParameterMap
 from capsule_viewer.views.figures import ink, literal, time_axis
 from capsule_viewer.views.sample_plots import parameter_label
+from capsule_viewer.views.symbols import in_symbols
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,7 +70,7 @@ def draw_map(
 ) -> dict[str, Array]:
     """The solver's runs are dots, and the `marked` parameters a cross."""
     axes = figure.add_subplot(xlabel=parameter_label(found.names[0]))
-    axes.set_title(literal(found.label + (f"\n{found.fixed.label}" if found.fixed else "")))
+    axes.set_title(literal(found.label + (f"\n{in_symbols(found.fixed)}" if found.fixed else "")))
     if len(found.names) == 1:
         axes.plot(*found.scattered, "C1-")
         axes.plot(found.samples, found.sample_values, "C1o")

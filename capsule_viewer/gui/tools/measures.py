@@ -17,6 +17,7 @@ from capsule_viewer.pipeline.maps import measure_map
 from capsule_viewer.pipeline.parameter_map import ParameterMap
 from capsule_viewer.pipeline.probing import varied_names
 from capsule_viewer.views.measure_plot import draw_map, draw_measure
+from capsule_viewer.views.symbols import in_symbols
 
 PAUSE = 0.1  # seconds, so that dragging a parameter is not slowed
 
@@ -53,7 +54,7 @@ class MeasuresTool(Tool):
         fom = (
             "FOM"
             if subject.matched or not (subject.rom and subject.fom)
-            else f"FOM at {subject.fom.parameters.label}"
+            else f"FOM at {in_symbols(subject.fom.parameters)}"
         )
         runs = {label: run for label, run in ((fom, subject.fom), ("ROM", subject.rom)) if run}
 
