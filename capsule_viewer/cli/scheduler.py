@@ -24,9 +24,11 @@ def chosen_executor(options: Namespace) -> Iterator[Executor | None]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import resolve_address
     except ImportError:
         raise InputError('--scheduler needs Dask. In the checkout, run: pip install ".[cluster]"') from None
     try:
+        resolve_address(address)  # a Client that fails on a malformed address hangs at exit
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(

@@ -23,6 +23,7 @@ STEPPED = ("linear", "affine", "koopman", "kernel")
 CENTRES = {"kernel": 5, "koopman": 40}
 SIGMAS = tuple(np.geomspace(0.01, 1, 5).tolist())
 MOST_CENTRES = 500
+EXTREME = 1e12  # of σ and the Tikhonov weight, whose squares must not overflow
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,12 @@ class Dynamics:
                 raise InputError(f"centres is {self.centres}. Give at most {MOST_CENTRES}.")
         if self.sigma is not None:
             vars(self)["sigma"] = positive_number("sigma", self.sigma)
+            if not 1 / EXTREME <= self.sigma <= EXTREME:
+                raise InputError(f"sigma is {self.sigma:g}. Give from {1 / EXTREME:g} to {EXTREME:g}.")
         if self.tikhonov is not None:
             vars(self)["tikhonov"] = finite_number("tikhonov", self.tikhonov)
-            if self.tikhonov < 0:
-                raise InputError(f"tikhonov is {self.tikhonov:g}. Give zero or more.")
+            if not 0 <= self.tikhonov <= EXTREME:
+                raise InputError(f"tikhonov is {self.tikhonov:g}. Give zero or more, up to {EXTREME:g}.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,7 @@ from capsule_viewer.base.errors import InputError
 from capsule_viewer.base.work import Progress, silent
 from capsule_viewer.membrane.run import Run
 from capsule_viewer.membrane.study import Study
-from capsule_viewer.membrane.timing import slack
-from capsule_viewer.pipeline.common_grid import extension_notes
+from capsule_viewer.pipeline.common_grid import cut_notes, extension_notes
 from capsule_viewer.pipeline.compressed_study import joined
 from capsule_viewer.pipeline.compressing import compress_study
 from capsule_viewer.pipeline.fitting import as_study, assembled, compressed_runs
@@ -22,7 +21,11 @@ from capsule_viewer.pipeline.summary import summarised
 
 @one_blas_thread()
 def add_runs(
-    model: Model, runs: Study | Run, *, progress: Progress = silent, executor: Executor | None = None
+    model: Model,
+    runs: Study | Run | list[Run],
+    *,
+    progress: Progress = silent,
+    executor: Executor | None = None,
 ) -> Model:
     """The model of its own runs and these, with the same settings, times and ℓ."""
     study, old = as_study(runs), model.space
@@ -30,16 +33,16 @@ def add_runs(
     if study.sources[0].vertices != model.vertices or not np.array_equal(new.triangles, model.triangles):
         raise InputError(f"{name} has another mesh than the model. Add runs on the model's mesh.")
     old.check_names(study.parameter_names, name)
-    if np.ptp(new.times) > np.ptp(model.times) + slack(model.times):
-        raise InputError(f"{name} lasts longer than the model's runs. Fit the whole study again.")
     samples = np.vstack([old.samples, [old.point(source.parameters) for source in study.sources]])
     names = [f"the model's run {run}" for run in range(len(old.samples))] + [s.name for s in study.sources]
     summary = replace(
         model,
         space=ParameterSpace.spanned_by(old.names, samples, names),
         start_times=np.append(model.start_times, new.start_times),
-        end_times=np.append(model.end_times, new.end_times),
-        notes=(*model.notes, *extension_notes(study, model.times)),
+        end_times=np.append(
+            model.end_times, np.minimum(new.end_times, new.start_times + np.ptp(model.times))
+        ),
+        notes=(*model.notes, *extension_notes(study, model.times), *cut_notes(study, model.times)),
     )
     added = compress_study(study, summary, model.settings, progress, executor)
     return assembled(summary, joined([compressed_runs(model), added]), model.settings, progress)

@@ -43,6 +43,15 @@ def extension_notes(study: Study, grid: Array) -> list[str]:
     ]
 
 
+def cut_notes(study: Study, grid: Array) -> list[str]:
+    return [
+        f"{source.name} lasts longer than the model, which keeps it up to "
+        f"t = {source.times[0] + np.ptp(grid):g}. To use all of it, fit the whole study again."
+        for source in study.sources
+        if np.ptp(source.times) > np.ptp(grid) + slack(grid)
+    ]
+
+
 def started_at(times: Array, start: float) -> Array:
     return times + (start - times[0])
 
@@ -55,5 +64,6 @@ def on_grid(record: Record, errors: Array, grid: Array) -> tuple[Array, Array]:
     if (later := grid > record.times[-1] + slack(grid)).any():
         changes, shifts = record.changes(grid[later])
         coordinates[later] += changes + record.unit * shifts @ record.translations.T
-    lost = row_norms(resample(grid, coordinates, record.times) - record.coordinates)
-    return coordinates, np.where(later, np.nan, (errors + lost).max())
+    kept = record.times <= grid[-1] + slack(grid)
+    lost = row_norms(resample(grid, coordinates, record.times[kept]) - record.coordinates[kept])
+    return coordinates, np.where(later, np.nan, (errors[kept] + lost).max())

@@ -82,7 +82,9 @@ def assembled(summary: StudySummary, study: CompressedStudy, settings: Settings,
     return Model(**facts, settings=settings, clusters=tuple(clusters), compressed=study)
 
 
-def as_study(study: Study | Run) -> Study:
+def as_study(study: Study | Run | list[Run]) -> Study:
+    if isinstance(study, list | tuple):
+        return Study(study)
     if not isinstance(study, Study | Run):
         raise InputError(f"study is a {type(study).__name__}. Give a Study, from load(path) or Study([run]).")
     return Study([study]) if isinstance(study, Run) else study

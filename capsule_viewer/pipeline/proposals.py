@@ -10,6 +10,7 @@ from capsule_viewer.base.errors import whole_number
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.space import ParameterSpace
+from capsule_viewer.reduction.interpolant import varying
 
 PROPOSALS = 3
 CANDIDATES = 400
@@ -46,14 +47,20 @@ def _doubt(model: Model, point: Array) -> float:
 
 
 def _between_runs(space: ParameterSpace) -> list[Parameters]:
-    """Mixtures of nearby runs, which fill the hull in any dimension, rounded to a few digits."""
+    """Mixtures of nearby runs, which fill the hull in any dimension, rounded unless it is too thin."""
     random, samples = np.random.default_rng(0), space.samples
-    ranges = np.ptp(samples, axis=0)
-    digits = np.where(ranges > 0, 2 - np.floor(np.log10(ranges.clip(1e-300))), 300).astype(int).tolist()
-    found = []
+    size, exact, rounded = samples.shape[1], [], []
     for origin in samples[np.arange(CANDIDATES) % len(samples)]:
-        nearby = samples[np.argsort(space.gaps(origin))[: max(NEARBY, 3 * len(digits))]]
-        corners = np.vstack([origin, random.choice(nearby, len(digits))])
-        point = random.dirichlet(np.ones(len(corners))) @ corners
-        found.append(space.parameters(np.array(list(map(round, point.tolist(), digits)))))
-    return [each for each in found if space.contains(each)]
+        nearby = samples[np.argsort(space.gaps(origin))[: max(NEARBY, 3 * size)]]
+        corners = np.vstack([origin, random.choice(nearby, size)])
+        point = np.where(varying(corners), random.dirichlet(np.ones(len(corners))) @ corners, origin)
+        spans = np.minimum(np.ptp(samples, axis=0), 10 * np.ptp(corners, axis=0))
+        exact.append(space.parameters(point))
+        rounded.append(space.parameters(np.array(list(map(_rounded, point.tolist(), spans)))))
+    inside = [each for each in rounded if space.contains(each) and space.index(each) is None]
+    return inside if len(inside) >= CANDIDATES // 10 else exact
+
+
+def _rounded(value: float, span: float) -> float:
+    """To a hundredth of the span, or finer."""
+    return round(value, 2 - int(np.floor(np.log10(span)))) if span else value

@@ -14,6 +14,7 @@ from capsule_viewer.reduction.hull import is_inside
 from capsule_viewer.reduction.interpolant import same_values, varying
 
 MOST_RUNS = 5000  # the splines between J runs take J² memory and J³ time
+FARTHEST = 10_000  # ranges of a parameter; beyond, round-off swamps a spline
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,11 @@ class ParameterSpace:
         for (name, (low, high)), varies in zip(ranges.items(), varying(self.samples), strict=True):
             if varies and name not in values:
                 raise InputError(f"The value of {name} is missing. Give one from {low:g} to {high:g}.")
+            if varies and abs(values[name] - low) > FARTHEST * (high - low):
+                raise InputError(
+                    f"{name} = {values[name]:g} is too far from the runs, at {low:g} to {high:g}. "
+                    "Check its units."
+                )
             if not varies and not same_values(values.setdefault(name, low), low):
                 raise InputError(
                     f"Every run has {name} = {low:g}, so the model cannot predict {name} = {values[name]:g}. "

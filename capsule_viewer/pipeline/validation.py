@@ -19,6 +19,7 @@ from capsule_viewer.pipeline.grouping import run_coordinates
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.motion import blended_estimate, blended_positions
 from capsule_viewer.pipeline.proposals import PROPOSALS, propose_runs
+from capsule_viewer.reduction.interpolant import varying
 
 SURPRISE = 4  # an error this many times its estimate marks a run that disagrees with its neighbours
 TRIVIAL_ERROR = 1e-3
@@ -46,8 +47,13 @@ class Validation:
 
     @property
     def outliers(self) -> Mask:
-        """The runs that disagree with their neighbours."""
-        return np.asarray(self.errors > np.maximum(SURPRISE * self.estimates, TRIVIAL_ERROR))
+        """The runs that disagree with their neighbours. None can judge the only run to vary a parameter."""
+        surprising, labels = self.errors > np.maximum(SURPRISE * self.estimates, TRIVIAL_ERROR), self.clusters
+        for run in np.flatnonzero(surprising):
+            group = labels == labels[run]
+            others = group & (np.arange(len(labels)) != run)
+            surprising[run] = np.array_equal(varying(self.samples[others]), varying(self.samples[group]))
+        return np.asarray(surprising)
 
     @property
     def clusters(self) -> Indices:

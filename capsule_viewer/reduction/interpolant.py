@@ -1,6 +1,6 @@
 """One quantity between the sampled parameters: the runs' weights, and how far to trust them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,7 +60,7 @@ class Interpolant:
         """A likely bound on the error at `point`. `distance` gives the norms of combinations (n, J) of runs.
 
         It scales the neighbours' leave-one-out misses by how exposed the point is, compared with
-        them, and adds the disagreement with the runner-up.
+        them, and adds the disagreement with the runner-up and the bends that the runs cannot show.
         """
         weights = self.weights(point)
         if np.count_nonzero(weights) == 1:
@@ -71,13 +71,29 @@ class Interpolant:
         exposure = np.sqrt(best.gaps(place[None]).min()) * np.linalg.norm(weights)
         norms = distance(np.vstack([self._misses[near], self.splines[-1].weights(place) - weights]))
         typical = (shares @ np.sqrt(norms[:-1])) ** 2  # one odd neighbour counts less than in a mean
-        return COVERAGE * np.hypot(exposure * typical, norms[-1])
+        unseen = sum(distance(bend[None])[0] for bend in self._unseen_bends(place))
+        return np.hypot(COVERAGE * np.hypot(exposure * typical, norms[-1]), unseen)
 
     @property
     def roughness(self) -> float:
         """The sum of the runs' leave-one-out misses."""
         exposures = -1 / self._misses.diagonal()
         return float(exposures @ row_norms(self._misses @ self.rows))
+
+    def _unseen_bends(self, place: Array) -> Iterator[Array]:
+        """For each parameter with only two values, how far a parabola that starts flat is from the line."""
+        best = self.splines[0]
+        for column, low, high in self._two_valued:
+            share, own = (place[column] - low) / (high - low), np.arange(len(place)) == column
+            rise = best.weights(np.where(own, high, place)) - best.weights(np.where(own, low, place))
+            yield share * (1 - share) * rise
+
+    @cached_property
+    def _two_valued(self) -> list[tuple[int, float, float]]:
+        samples = self.samples[:, self._varies]
+        low, high = samples.min(axis=0), samples.max(axis=0)
+        at_ends = same_values(samples, low) | same_values(samples, high)
+        return [(int(column), low[column], high[column]) for column in np.flatnonzero(at_ends.all(axis=0))]
 
     @cached_property
     def _varies(self) -> Mask:
