@@ -99,3 +99,48 @@ def test_runs_that_start_at_other_times_are_matched_from_their_starts():
     model = cv.fit(cv.Study([*runs[:2], late]))
     assert "start at different times" in model.notes[0]
     assert cv.shape_error(late, model.predict(late.parameters)).max() < 1e-4
+
+
+def pulsing(stretch, times, tumbling=0.0):
+    """A sphere that is stretched along x by a function of time, and then turned as a whole."""
+    points, triangles = synthetic.sphere(1)
+    scales = np.exp(stretch(times))[:, None]
+    plane = (points[:, 0] * scales + 1j * points[:, 1] / scales) * np.exp(1j * tumbling * times)[:, None]
+    return cv.Run(np.stack([plane.real, plane.imag, points[:, 2] + 0 * scales], axis=2), triangles, times)
+
+
+@pytest.mark.parametrize(
+    ("stretch", "tumbling", "within"),
+    [
+        (lambda t: 0.2 * (1 - np.exp(-t)), 0.7, 1e-3),
+        (lambda t: 0.2 * (1 - np.exp(-t / 2) * np.cos(3 * t)), 0, 1e-4),
+        (lambda t: 0.05 * np.sin(2 * t), 0, 1e-3),
+        (lambda t: 0.05 * np.exp(t / 50) * np.sin(3 * t), 0, 0.05),
+    ],
+    ids=["tumbling", "ringing", "breathing", "breathing harder"],
+)
+def test_a_body_that_oscillates_is_forecast_within_its_estimate(stretch, tumbling, within):
+    truth = pulsing(stretch, np.linspace(0, 40, 241), tumbling)
+    rom = cv.fit(pulsing(stretch, truth.times[:61], tumbling)).predict(times=truth.times)
+    assert cv.shape_error(truth, rom).max() < min(within, rom.error_estimate.max())
+
+
+def test_a_growing_oscillation_is_not_forecast():
+    model = cv.fit(pulsing(lambda t: 0.02 * np.exp(t / 10) * np.sin(3 * t), np.linspace(0, 10, 61)))
+    with pytest.raises(cv.InputError, match="not settled"):
+        model.predict(times=[20])
+
+
+@pytest.mark.parametrize("setting", [{"sigma": 1e200}, {"sigma": 1e-200}, {"tikhonov": 1e200}])
+def test_settings_that_would_overflow_are_refused(setting):
+    with pytest.raises(cv.InputError, match=next(iter(setting))):
+        cv.Settings(**setting)
+
+
+def test_a_parameter_absurdly_far_from_the_runs_is_refused(model):
+    with pytest.raises(cv.InputError, match="too far"):
+        model.predict({"Ca": 1e300, "a_over_l": 0.7})
+
+
+def test_a_study_is_diagnosed_at_its_central_run(study):
+    np.testing.assert_allclose(cv.diagnose(study, dynamics="affine").motion.point, [0.1, 0.7])

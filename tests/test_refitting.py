@@ -45,7 +45,6 @@ def test_adding_runs_reads_only_those(study, model, saved, tmp_path):
     [
         (synthetic.capsule(0.07, level=1), "another mesh"),
         (synthetic.capsule(0.1, 0.8), "are both at"),
-        (synthetic.capsule(0.07, times=np.linspace(0, 9, 10)), "lasts longer"),
         (synthetic.tank_treading(), "has the parameters"),
     ],
 )
@@ -60,3 +59,11 @@ def test_the_command_adds_only_the_runs_that_the_model_lacks(command, study, stu
     assert len(result["errors"]) == 9
     assert_same_predictions(cv.load_model("model.h5"), model, 1e-4)
     assert "already has" in command("fit", study_folder, "--add-to", "model.h5", "-o", "model.h5").err
+
+
+def test_a_longer_run_is_added_up_to_the_model_s_end(model):
+    grown = cv.add_runs(model, [synthetic.capsule(0.07, 0.75, times=np.linspace(0, 16, 81))])
+    run = synthetic.capsule(0.07, 0.75)
+    assert cv.shape_error(run, grown.predict(run.parameters)).max() <= grown.errors[-1] < 1e-4
+    assert "keeps it up to t = 8" in grown.notes[-1]
+    assert "after t = 8 are a forecast" in grown.predict(run.parameters, [12]).notes[-1]

@@ -115,3 +115,35 @@ def test_the_command(command, study_folder, study, tmp_path):
     np.testing.assert_allclose(result["errors"], cv.validate(study).errors, atol=1e-6)
     assert len(result["proposals"]) == 3
     assert "<text" in (tmp_path / "map.svg").read_text()
+
+
+def worst_and_estimate(model, run):
+    rom = model.predict(run.parameters)
+    return cv.shape_error(run, rom, model.length).max(), rom.error_estimate.max()
+
+
+def test_the_estimate_sees_a_jump_between_the_rows_of_a_grid():
+    grid = synthetic.study(np.linspace(0.05, 0.15, 6), np.linspace(0.6, 0.8, 4), level=1)
+    model = cv.fit(cv.Study([synthetic.slipper(run) for run in grid]))
+    error, estimate = worst_and_estimate(model, synthetic.slipper(synthetic.capsule(0.12, 0.7, level=1)))
+    assert error < estimate < 10 * error
+
+
+def test_the_estimate_allows_for_a_bend_between_two_values():
+    model = cv.fit(synthetic.study(np.linspace(0.05, 0.15, 5), (0.6, 0.8), level=1))
+    error, estimate = worst_and_estimate(model, synthetic.capsule(0.1, 0.7, level=1))
+    assert error < estimate < 10 * error
+
+
+def test_the_estimate_doubts_the_extension_of_a_run_that_had_not_settled():
+    runs = list(synthetic.study(np.linspace(0.05, 0.15, 5), (0.8,), level=1))
+    short = synthetic.capsule(0.1, times=synthetic.TIMES[:4], level=1)
+    error, estimate = worst_and_estimate(cv.fit([*runs[:2], short, *runs[3:]]), runs[2])
+    assert 0.01 < error < estimate < 10 * error
+
+
+def test_two_runs_are_not_outliers_and_get_a_proposal_between_them():
+    validation = cv.validate([synthetic.capsule(0.0512347, 0.61), synthetic.capsule(0.15, 0.8123457)])
+    assert not validation.outliers.any()
+    [proposal] = validation.proposals(1)
+    assert validation.model.space.contains(proposal)

@@ -9,7 +9,7 @@ import numpy as np
 from capsule_viewer.base.arrays import Array, Indices, lock_fields, row_norms
 from capsule_viewer.dynamics.record import Record, mode_translations
 from capsule_viewer.reduction.hosvd import Hosvd
-from capsule_viewer.reduction.interpolant import Interpolant
+from capsule_viewer.reduction.interpolant import COVERAGE, NEIGHBOURS, Interpolant
 from capsule_viewer.reduction.spin import Spin
 
 
@@ -86,7 +86,11 @@ class Cluster:
     def doubt(self, point: Array, aligned: bool = False) -> Array:
         """A likely bound on the error of `record` over ℓ, (T,). `aligned` leaves the travel out."""
         squares = sum(
-            interpolant.doubt(point, partial(_norms, self.quantities[quantity])) ** 2
+            np.maximum(
+                interpolant.doubt(point, partial(_norms, self.quantities[quantity])),
+                self._extension_doubt(quantity, point),
+            )
+            ** 2
             for quantity, interpolant in self.interpolants.items()
             if not (aligned and quantity == "travel")
         )
@@ -114,12 +118,21 @@ class Cluster:
     def _translations(self) -> Array:
         return mode_translations(self.modes)
 
+    def _extension_doubt(self, quantity: str, point: Array) -> Array | float:
+        """Where a short run was extended, it is trusted only as far as the others agree with it."""
+        interpolant, extended = self.interpolants[quantity], np.isnan(self.truncation_errors)
+        if quantity == "rest" or len(extended) == 1 or not extended.any():
+            return 0.0
+        shares = np.abs(interpolant.weights(point)) * extended.any(axis=1)
+        runs = np.argsort(-shares)[:NEIGHBOURS]
+        misses = _norms(self.quantities[quantity], interpolant.left_out_misses(runs)) * extended[runs]
+        return COVERAGE * np.sqrt(shares[runs] ** 2 @ misses**2)
+
     def _lost(self, weights: Array) -> Array:
         """What truncation has cost a mixture of the runs. An extended run counts its worst error there."""
         errors = self.truncation_errors
-        return np.sqrt(
-            weights**2 @ np.where(np.isnan(errors), np.nanmax(errors, axis=1)[:, None], errors) ** 2
-        )
+        errors = np.where(np.isnan(errors), np.nanmax(errors, axis=1)[:, None], errors)
+        return np.maximum(np.sqrt(weights**2 @ errors**2), weights @ errors)  # independent, or alike
 
     def _realignment(self, spin: Spin, coordinates: Array, point: Array) -> Array:
         """What takes the smooth part of a plain mixture of the runs to a mixture in phase."""

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from capsule_viewer.base.arrays import Array, row_norms
 from capsule_viewer.base.errors import InputError
 from capsule_viewer.dynamics.named import CENTRES, STEPPED, Identified
+from capsule_viewer.membrane.study import Study
+from capsule_viewer.pipeline.fitting import as_model
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.motion import Motion
 
@@ -71,12 +73,14 @@ class Diagnosis:
         return sigmas, np.array(misses) / motion.record.unit
 
 
-def diagnose(model: Model, parameters: Mapping[str, float] | None = None, **choices: Any) -> Diagnosis:
-    """Of the model's dynamics, or of ROM-B if it steps none. `choices` change its settings."""
-    model = model.changed(**choices)
+def diagnose(
+    source: Study | Model, parameters: Mapping[str, float] | None = None, **choices: Any
+) -> Diagnosis:
+    """Of the model's dynamics, or of ROM-B if it steps none; by default at the central run."""
+    model = as_model(source, **choices)
     if model.settings.dynamics not in STEPPED:
         model = model.changed(dynamics="kernel")
-    motions = model.motions(model.space.point(model.space.complete(parameters)))
+    motions = model.motions(model.space.point(model.space.complete(parameters or model.space.central())))
     motion = max(motions, key=motions.__getitem__)
     if not motion.record.coordinates.any():
         raise InputError("The membrane does not move, so it has no dynamics. Choose another run.")

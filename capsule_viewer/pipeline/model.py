@@ -75,6 +75,8 @@ class Model(StudySummary):
         if not self.space.contains(at):
             notes.append(f"{at.label} is outside the sampled parameters: the model extrapolates.")
             warnings.warn(notes[0], ExtrapolationWarning, stacklevel=2)
+        if abs(delay) > slack(self.times):
+            notes.append(f"The runs start at different times, and this one at t = {self.times[0] + delay:g}.")
         known_until = delay + self.times[0] + min(map(self._recorded_span, motions))
         forecast_after = known_until + slack(self.times)
         if times[-1] > forecast_after:

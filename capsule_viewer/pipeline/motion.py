@@ -36,7 +36,8 @@ class Motion:
         """(T, 3I). Past the record, its continuation moves the last snapshot on."""
         cluster, later, end = self.cluster, self._later(times), self.record.times[-1]
         coordinates, shifts = self._coordinates(times.clip(max=end)), np.zeros((len(times), 3))
-        if later.any() and cluster.spin:
+        turning = later.any() and self._turning
+        if turning:
             shifts[later] = self._continuation.changes(times[later])[:, -3:]
         elif later.any():
             changes, shifts[later] = self.record.changes(times[later])
@@ -44,7 +45,7 @@ class Motion:
         translations = np.tile(cluster.length * np.eye(3), cluster.modes.shape[1] // 3)
         basis = np.vstack([cluster.modes, translations, cluster.rest(self.point)])
         positions = np.column_stack([coordinates, shifts, np.ones(len(times))]) @ basis
-        if later.any() and cluster.spin:
+        if turning:
             positions[later] += self._further_turn(times[later])
         return positions
 
@@ -101,15 +102,26 @@ class Motion:
 
     @cached_property
     def _continuation(self) -> Continuation:
+        if not (turned := self._turned_continuation):
+            return self.record.continuation
+        return turned.or_better(lambda: self.record.continuation, self.record.accuracy)
+
+    @cached_property
+    def _turned_continuation(self) -> Continuation | None:
         record = self.record
         if not self.cluster.spin:
-            return record.continuation
+            return None
         shapes, turns = (self.cluster.value(quantity, self.point) for quantity in ("shape", "turn"))
         return continue_record(record.times, shapes, np.hstack([turns, record.travel]), record.accuracy)
 
+    @property
+    def _turning(self) -> bool:
+        """Whether the forecast turns the membrane. A body that tumbles is better continued as it is."""
+        return self._continuation is self._turned_continuation
+
     def _unturned(self) -> float:
         """How much of a tank-treading membrane is too rough to turn with it, over ℓ."""
-        if not (spin := self.cluster.spin):
+        if not (self._turning and (spin := self.cluster.spin)):
             return 0.0
         last = self.record.coordinates[-1] @ self.cluster.modes + self.cluster.rest(self.point)
         smooth = spin.harmonics.functions @ spin.harmonics.coefficients(last)

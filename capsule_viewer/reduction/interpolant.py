@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, Mask, lock_fields, row_norms
+from capsule_viewer.base.arrays import Array, Indices, Mask, lock_fields, row_norms
 from capsule_viewer.membrane.parameters import SAME_VALUE
 from capsule_viewer.reduction.spline import Spline, polynomial_terms
 from capsule_viewer.reduction.spline_choice import choose_splines
@@ -14,6 +14,8 @@ from capsule_viewer.reduction.spline_choice import choose_splines
 NEIGHBOURS = 16
 FEW_SAMPLES = 20  # up to here, one run more or less can change the best spline
 COVERAGE = 2.5  # turns a typical miss into one that nine in ten stay below
+ROW_SHARE = 0.5  # midway between two rows, the error is at most about an eighth of a missing row's
+NOTABLE_ROW = 0.1  # a row's share in the value
 
 
 def varying(samples: Array) -> Mask:
@@ -72,13 +74,40 @@ class Interpolant:
         norms = distance(np.vstack([self._misses[near], self.splines[-1].weights(place) - weights]))
         typical = (shares @ np.sqrt(norms[:-1])) ** 2  # one odd neighbour counts less than in a mean
         unseen = sum(distance(bend[None])[0] for bend in self._unseen_bends(place))
-        return np.hypot(COVERAGE * np.hypot(exposure * typical, norms[-1]), unseen)
+        local = np.maximum(exposure * typical, self._doubt_between_rows(place, weights, distance))
+        return np.hypot(COVERAGE * np.hypot(local, norms[-1]), unseen)
+
+    def left_out_misses(self, runs: Indices) -> Array:
+        """Rows that combine all runs into the miss at each of these, when it is left out."""
+        return self._misses[runs] / -self._misses[runs, runs][:, None]
 
     @property
     def roughness(self) -> float:
         """The sum of the runs' leave-one-out misses."""
-        exposures = -1 / self._misses.diagonal()
-        return float(exposures @ row_norms(self._misses @ self.rows))
+        return float(row_norms(self.left_out_misses(np.arange(len(self.rows))) @ self.rows).sum())
+
+    def _doubt_between_rows(
+        self, place: Array, weights: Array, distance: Callable[[Array], Array]
+    ) -> Array | float:
+        """On a grid, a run is too easily guessed from its row. So whole rows are left out too."""
+        best, doubt = self.splines[0], 0.0
+        for value, column in zip(place, best.samples.T, strict=True):
+            levels = np.unique(column)
+            above = int(np.searchsorted(levels, value))
+            if not 0 < above < len(levels) or same_values(levels, value).any():
+                continue
+            share = (value - levels[above - 1]) / (levels[above] - levels[above - 1])
+            rows = [np.flatnonzero(column == level) for level in levels[1:-1][max(above - 2, 0) : above]]
+            misses = [
+                weights[row] @ missed / total
+                for row in rows
+                if len(row) > 1
+                and abs(total := weights[row].sum()) > NOTABLE_ROW
+                and (missed := best.left_out_misses(row)) is not None
+            ]
+            if misses:
+                doubt = doubt + ROW_SHARE * share * (1 - share) * distance(np.array(misses)).min(axis=0)
+        return doubt
 
     def _unseen_bends(self, place: Array) -> Iterator[Array]:
         """For each parameter with only two values, how far a parabola that starts flat is from the line."""

@@ -45,6 +45,14 @@ class Spline:
                 vars(smaller)[name] = np.delete(np.delete(matrix, index, axis=0), index, axis=1)
         return smaller
 
+    def left_out_misses(self, group: Indices) -> Array | None:
+        """Rows that combine the values into the misses at the `group`, if the spline can do without it."""
+        precision = self.inverse[: len(self.samples), : len(self.samples)]
+        block = precision[np.ix_(group, group)]
+        if np.linalg.eigvalsh(block)[0] <= 1e-9 * max(np.abs(precision).max(), 1):
+            return None
+        return np.linalg.solve(block, precision[group])
+
     def gaps(self, points: Array) -> Array:
         """From each point to each sample, in the unit box."""
         return row_norms(unit_box(points, self.samples, self.powers)[:, None] - self._nodes)
