@@ -72,6 +72,29 @@ def test_runs_of_unequal_length_and_step_are_announced():
     assert model.predict({"Ca": 0.1}).forecast_after == pytest.approx(6, abs=0.01)
 
 
+@pytest.mark.parametrize("gap", [1e-3, 1e-6])
+@pytest.mark.parametrize("others", [(0.15,), (0.03, 0.09, 0.12, 0.15)])
+def test_the_noise_of_twin_runs_is_not_magnified(gap, others):
+    random = np.random.default_rng(0)
+    runs = [synthetic.capsule(Ca, level=1) for Ca in (0.06, 0.06 + gap, *others)]
+    noisy = [synthetic.changed(run, positions=random.normal(run.positions, 1e-4)) for run in runs]
+    fom = synthetic.capsule(0.075, level=1)
+    with_twins, without = (cv.fit(some).predict(fom.parameters) for some in (noisy, noisy[1:]))
+    error = cv.shape_error(fom, with_twins).max()
+    assert error < 5 * cv.shape_error(fom, without).max()
+    assert error < with_twins.error_estimate.max()
+
+
+def test_crowded_runs_that_trace_a_sharp_change_are_followed():
+    def run(u):
+        return synthetic.changed(
+            synthetic.capsule(0.1 + 0.04 * np.tanh(100 * u), level=1), parameters={"u": u}
+        )
+
+    model = cv.fit([run(u) for u in (-0.5, -0.3, -0.1, *np.linspace(-0.03, 0.03, 13), 0.1, 0.3, 0.5)])
+    assert cv.shape_error(run(0.002), model.predict({"u": 0.002})).max() < 5e-4
+
+
 def test_extrapolation_is_announced(model):
     with pytest.warns(cv.ExtrapolationWarning):
         assert "extrapolates" in model.predict({"Ca": 0.2, "a_over_l": 0.7}).notes[0]

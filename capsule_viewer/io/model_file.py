@@ -74,7 +74,7 @@ def _write_cluster(group: h5py.Group, cluster: Cluster) -> None:
         write_array(group, f"interpolants/{quantity}/rows", interpolant.rows)
         splines = group.create_group(f"interpolants/{quantity}/splines")
         for index, spline in enumerate(interpolant.splines):
-            splines.create_group(str(index)).attrs["degree"] = spline.degree
+            splines.create_group(str(index)).attrs.update(degree=spline.degree, smoothed=spline.smoothed)
             _write_arrays(splines[str(index)], spline, SPLINE_ARRAYS)
 
 
@@ -102,11 +102,13 @@ def _read_cluster(group: h5py.Group, samples: Array, times: Array, length: float
 
 
 def _read_interpolant(group: h5py.Group, samples: Array) -> Interpolant:
-    stored = (group["splines"][name] for name in group["splines"])
-    splines = (
-        Spline(degree=int(each.attrs["degree"]), **_read_arrays(each, SPLINE_ARRAYS)) for each in stored
-    )
-    return Interpolant(samples, group["rows"][()], tuple(splines))
+    splines = tuple(_read_spline(group["splines"][name]) for name in group["splines"])
+    return Interpolant(samples, group["rows"][()], splines)
+
+
+def _read_spline(group: h5py.Group) -> Spline:
+    degree, smoothed = int(group.attrs["degree"]), bool(group.attrs["smoothed"])
+    return Spline(degree=degree, smoothed=smoothed, **_read_arrays(group, SPLINE_ARRAYS))
 
 
 def _write_hosvd(group: h5py.Group, hosvd: Hosvd, spectra: tuple[Array, ...]) -> None:

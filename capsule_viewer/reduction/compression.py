@@ -11,6 +11,7 @@ from capsule_viewer.base.work import checkpoint
 
 FIRST_BLOCK = 24
 SAMPLED, STRETCH = 720, 24
+FAINT = 0.5  # of the accuracy
 PIECE = 32  # rows of the remainder that are held at a time
 FLAT_VALUES = 8  # singular values that must look like noise before the rest is taken for it
 NOISE_MARGIN = 1.1
@@ -45,7 +46,10 @@ def compress(matrix: Array, accuracy: float, denoise: bool = False, origin: Arra
         part, count = matrix[:, columns], min(max(FIRST_BLOCK, known // 2), min(height, width) - known)
         probes = _probes(known, count, part.shape[1])
         sketch = (probes @ part.T).T - probes @ origin[columns]
-        left = np.hstack([left, np.linalg.qr(np.hstack([left, sketch]))[0][:, known:]])
+        new = np.linalg.qr(np.hstack([left, sketch]))[0][:, known:]
+        if part.shape[1] < width:
+            new = _needed(new, part - origin[columns], FAINT * accuracy * np.sqrt(part.shape[1] / width))
+        left = np.hstack([left, new])
         rows, errors = _projected(matrix, origin, left, rows)
         done = errors.max() <= accuracy or len(rows) == min(height, width)
         if done or denoise:
@@ -61,6 +65,12 @@ def _spread_columns(width: int) -> Indices | slice:
         return slice(None)
     starts = np.linspace(0, width - STRETCH, SAMPLED // STRETCH).astype(int)
     return (starts[:, None] + np.arange(STRETCH)).ravel()
+
+
+def _needed(directions: Array, part: Array, least: float) -> Array:
+    """Less the directions in which this part of the matrix is too faint to be worth a pass over the whole."""
+    rotation, values = left_singular(directions.T @ part)
+    return directions @ rotation[:, : (values > least).sum() + 1]
 
 
 @lru_cache(maxsize=2)

@@ -102,7 +102,7 @@ def hosvd(tensor: ArrayLike, ranks: Sequence[int]) -> Hosvd:
 
 
 def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
-    """The HOSVD at full rank. A large flattening is only resolved to `accuracy` in each of its rows."""
+    """The HOSVD at full rank, or resolved to `accuracy` in each row of each flattening."""
 
     def modes(axis: int) -> tuple[Array, Array]:
         flat = np.moveaxis(tensor, axis, 0).reshape(tensor.shape[axis], -1)
@@ -111,6 +111,7 @@ def decompose(tensor: Array, accuracy: float = 0.0) -> Hosvd:
             vectors, values = compressed.left, np.linalg.norm(compressed.rows, axis=1)
         else:
             vectors, values = left_singular(flat, accuracy)
+            vectors, values = vectors[:, values >= accuracy], values[values >= accuracy]
         vectors = padded(vectors, 1)
         return vectors * _signs(vectors), np.pad(values, (0, vectors.shape[1] - len(values)))
 

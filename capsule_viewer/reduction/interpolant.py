@@ -68,7 +68,10 @@ class Interpolant:
         if np.count_nonzero(weights) == 1:
             return distance(0 * weights[None])[0]
         best, place = self.splines[0], point[self._varies]
-        near = np.argsort(-np.abs(weights))[:NEIGHBOURS]
+        near = np.argsort(-np.abs(weights))
+        if best.smoothed and not best.crowded.all():
+            near = near[~best.crowded[near]]  # a twin's miss says nothing of the gaps between runs
+        near = near[:NEIGHBOURS]
         shares = np.abs(weights[near]) / np.abs(weights[near]).sum()
         exposure = np.sqrt(best.gaps(place[None]).min()) * np.linalg.norm(weights)
         norms = distance(np.vstack([self._misses[near], self.splines[-1].weights(place) - weights]))
@@ -139,6 +142,8 @@ class Interpolant:
         precision = best.inverse[: len(gaps), : len(gaps)]
         own = precision.diagonal()[:, None]
         needed = own <= 1e-9 * max(np.abs(precision).max(), 1)  # by the polynomial terms
+        if best.smoothed:
+            needed |= (~best.crowded).sum() < len(best.exponents)
         weights = np.where(
             needed, identity[gaps.argmin(axis=1)], identity - precision / np.where(needed, 1, own)
         )

@@ -6,9 +6,11 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from capsule_viewer.base.arrays import Array, Indices, lock_fields, row_norms
+from capsule_viewer.base.arrays import Array, Indices, Mask, lock_fields, row_norms
 
 MOST_TERMS = 0.5  # polynomial terms above the linear ones, for each sample
+CROWDED = 0.1  # of the even spacing: closer than this, two runs may differ mostly by their noise
+SMOOTHING = 0.03  # the noise allowed to such runs, as a share of the kernel at the even spacing
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +18,7 @@ class Spline:
     """The kernel r^(2 `degree` + 1) with a polynomial of that degree, through the `samples` (J, P).
 
     Each parameter is first raised to its power (0: the logarithm), scaled to [−1, 1] and, in the
-    kernel, multiplied by its stretch.
+    kernel, multiplied by its stretch. A `smoothed` spline need not pass through crowded samples.
     """
 
     samples: Array
@@ -24,6 +26,7 @@ class Spline:
     powers: Array
     stretches: Array
     exponents: Indices  # of each polynomial term, (terms, P)
+    smoothed: bool = False
 
     def __post_init__(self) -> None:
         lock_fields(self)
@@ -58,12 +61,22 @@ class Spline:
         return row_norms(unit_box(points, self.samples, self.powers)[:, None] - self._nodes)
 
     @cached_property
+    def crowded(self) -> Mask:
+        return np.asarray((self.gaps(self.samples) < CROWDED * self._spacing).sum(axis=1) > 1)
+
+    @property
+    def _spacing(self) -> float:
+        return 2 / len(self.samples) ** (1 / self.samples.shape[1])
+
+    @cached_property
     def inverse(self) -> Array:
         return np.linalg.inv(self.system)
 
     @cached_property
     def system(self) -> Array:
         basis, terms = self._basis(self.samples), len(self.exponents)
+        if self.smoothed:
+            basis[:, :-terms] += np.diag(SMOOTHING * self._spacing ** (2 * self.degree + 1) * self.crowded)
         return np.vstack([basis, np.hstack([basis[:, -terms:].T, np.zeros((terms, terms))])])
 
     @cached_property

@@ -20,7 +20,7 @@ SEARCHED_SAMPLES = 120
 def choose_splines(samples: Array, values: Array) -> tuple[Spline, ...]:
     """The best two splines for `values` (J, any) at distinct `samples` (J, P), whose columns all vary.
 
-    Scalings maximise the restricted likelihood, and the degree is cross-validated.
+    Scalings maximise the restricted likelihood, and the degree and the smoothing are cross-validated.
     """
     plain = np.ones(samples.shape[1])
     values = values - values.mean(axis=0)
@@ -29,9 +29,17 @@ def choose_splines(samples: Array, values: Array) -> tuple[Spline, ...]:
         if (terms := polynomial_terms(samples, degree)) is None:
             break
         start = candidates[-1] if candidates else Spline(samples, degree, plain, plain, terms)
-        candidates.append(_with_best_scalings(replace(start, degree=degree, exponents=terms), values))
+        candidates.append(_best_of_degree(replace(start, degree=degree, exponents=terms), values))
     best, *others = sorted(candidates, key=lambda spline: _left_out_error(spline, values))
     return (best, *(spline for spline in others if _precision(spline) is not None))[:2]
+
+
+def _best_of_degree(start: Spline, values: Array) -> Spline:
+    """Crowded samples may differ by noise, or trace a sharp change. With too few others to tell, by noise."""
+    apart = int((~start.crowded).sum())
+    ways = [False] if apart == len(values) else [True] if apart < 2 else [False, True]
+    first, *others = (_with_best_scalings(replace(start, smoothed=way), values) for way in ways)
+    return min(first, *others, key=lambda spline: _left_out_error(spline, values)) if others else first
 
 
 def _with_best_scalings(spline: Spline, values: Array) -> Spline:
@@ -54,12 +62,13 @@ def _neighbours(spline: Spline, samples: Array) -> list[Spline]:
     found = []
     for column, unit in enumerate(np.eye(samples.shape[1])):
         can_bend = samples[:, column].min() > 0 and len(np.unique(samples[:, column])) > 2
+        stretchable = len(unit) > 2 or column == 1  # only the stretches' ratios count
         for sign in (-1, 1):
             powers = spline.powers + sign * POWER_STEP * unit
             if can_bend and POWER_RANGE[0] <= powers[column] <= POWER_RANGE[1]:
                 found.append(replace(spline, powers=powers))
             stretches = spline.stretches * STRETCH_STEP ** (sign * unit)
-            if len(unit) > 1 and STRETCH_RANGE[0] <= stretches[column] <= STRETCH_RANGE[1]:
+            if stretchable and STRETCH_RANGE[0] <= stretches[column] <= STRETCH_RANGE[1]:
                 found.append(replace(spline, stretches=stretches))
     return found
 
