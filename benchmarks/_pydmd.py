@@ -19,8 +19,8 @@ class Peer:
         self.study, self.first = study, study[0]
         self.data = np.array([run.positions.reshape(len(run.times), -1).T for run in study], order="C")
 
-    def fit(self) -> "Peer":
-        pod = POD("randomized_svd", rank=40, omega_rank=50, subspace_iteration=0)
+    def fit(self, tuned: bool = True) -> "Peer":
+        pod = POD("randomized_svd", rank=40, **({"omega_rank": 50, "subspace_iteration": 0} if tuned else {}))
         self.model = ParametricDMD(DMD(svd_rank=14), pod, RBF(kernel="quintic", degree=2), light=True)
         self.model.fit(self.data, self._scaled(self.study.samples))
         return self

@@ -27,9 +27,11 @@ def compared(job: str, ours: Cost, name: str, peer: Cost, remark: str = "") -> N
 
 def fitting(study: cv.Study, truth: cv.Run) -> None:
     peer, at = Peer(study), truth.parameters
-    ours, theirs = cost(lambda: cv.fit(study).predict(at), 5), cost(lambda: peer.fit().snapshots(at))
+    ours, theirs = cost(lambda: cv.fit(study).predict(at), 9), cost(lambda: peer.fit().snapshots(at), 9)
     errors = (cv.shape_error(truth, rom).max() for rom in (ours.result, peer.predict(at)))
     compared("Fit and first prediction", ours, "PyDMD", theirs, "ε {:.3%} against {:.3%}".format(*errors))
+    usual = cost(lambda: peer.fit(tuned=False).snapshots(at))
+    compared("The same", ours, "PyDMD, with its POD's default sketch", usual)
     row("Limit: one pass over the runs", cost(lambda: [run.positions.max() for run in study]), "", "", "")
 
     model, points = cv.fit(study), ({**at, "Ca": Ca} for Ca in np.linspace(0.05, 0.09, 99))

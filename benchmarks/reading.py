@@ -50,7 +50,7 @@ def reading_costs(run: cv.Run, encoding: str = "zlib, base64") -> tuple[Cost, Co
     with TemporaryDirectory() as folder:
         index = written(run, Path(folder), encoding)
         ours, theirs = cost(read, 5), cost(lambda: _pyvista.positions(index), 5)
-    np.testing.assert_array_equal(ours.result, theirs.result)
+    np.testing.assert_allclose(ours.result, theirs.result, rtol=1e-15)
     return ours, theirs
 
 

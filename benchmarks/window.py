@@ -9,6 +9,7 @@ START = time.perf_counter()
 import argparse
 import os
 import random
+import resource
 import statistics
 from collections.abc import Callable
 from itertools import pairwise
@@ -57,8 +58,8 @@ class Bench:
     def settle(self) -> None:
         self.until(lambda: not self.workspace.busy and self.viewport.at_rest)
 
-    def start_up(self) -> None:
-        self.window.open("sample")
+    def start_up(self, study: str) -> None:
+        self.window.open(study)
         show("Window shown", self.until(self.window.windowHandle().isExposed) - START, "s")
         show(
             "The solver's run drawn",
@@ -69,6 +70,14 @@ class Bench:
         show("FOM against ROM drawn", compared - START, "s")
         show("Longest stall: starting", 1000 * max(b - a for a, b in pairwise(self.ticks)), "ms")
         self.settle()
+
+    def browse(self) -> None:
+        start, sources = time.perf_counter(), self.workspace.study.sources[:20]
+        for source in sources:
+            self.workspace.move_to(source.parameters)
+            self.until(lambda: not self.workspace.lagging and self.viewport.up_to_date)
+        show("Going to another run, with its ε(t)", (time.perf_counter() - start) / len(sources), "s")
+        show("Memory at its peak", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, "MB")
 
     def play(self, label: str, **display: object) -> None:
         self.workspace.change_display(**display)
@@ -138,11 +147,18 @@ class Bench:
 def main(scratch: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--use", type=float, default=40, help="seconds of use, in which memory is watched")
-    seconds = parser.parse_args().use
+    parser.add_argument("--study", help="only open, play and browse this study")
+    options = parser.parse_args()
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(scratch))
     bench = Bench()
     window, workspace = bench.window, bench.workspace
-    bench.start_up()
+    bench.start_up(options.study or "sample")
+    if options.study:
+        bench.play("side by side")
+        bench.drag()
+        bench.browse()
+        window.close()
+        return
     bench.play("coloured by tension", colour="tension_max")
     bench.play("overlaid", colour="error", layout="overlay")
     bench.play("side by side", layout="side-by-side")
@@ -159,7 +175,7 @@ def main(scratch: Path) -> None:
     bench.stall("opening and fitting those meshes", lambda: window.open(str(scratch / "run")))
     window.open("sample")
     bench.settle()
-    bench.use(seconds)
+    bench.use(options.use)
     window.close()
 
 
