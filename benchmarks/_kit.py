@@ -73,6 +73,14 @@ def reference_runs(folder: str) -> list[cv.Run]:
     return [cv.Run(*run) for run in import_module("study").runs(folder)]
 
 
+def reference_folder(name: str, folder: Path) -> Path:
+    """The reference runs, as their solver writes them."""
+    study = import_module("study")
+    for run in study.runs(name):
+        study.write(run, folder)
+    return folder
+
+
 def solved_run(folder: Path, at: dict[str, float]) -> cv.Run:
     """A run of the reference solver, kept in `folder`. Making it takes numba, and a minute or more."""
     os.environ["NUMBA_CACHE_DIR"] = str(folder)

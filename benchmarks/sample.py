@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from _kit import command, row
+from _kit import command, reference_folder, row
 
 import capsule_viewer as cv
 
@@ -12,6 +12,8 @@ with TemporaryDirectory() as scratch:
     row("`capsule-viewer fit sample`", command("fit", "sample", "-o", path := Path(scratch, "model.h5")))
     model = cv.load_model(path)
     row("Model file", f"{path.stat().st_size / 1e6:.2f} MB, ranks {model.ranks}")
+    solver = reference_folder("channel", Path(scratch, "runs"))
+    row("`capsule-viewer fit` of .vtp files", command("fit", solver, "-o", Path(scratch, "other.h5")))
     row("`capsule-viewer validate sample`", command("validate", "sample"))
     row("`capsule-viewer compare sample model.h5`", command("compare", "sample", path))
 
