@@ -1,6 +1,5 @@
 """What every reader and filter shares: properties, times, progress, remembered work and messages."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,13 +14,10 @@ from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline 
 from capsule_viewer.base.arrays import Array
 from capsule_viewer.base.errors import Cancelled, ExtrapolationWarning, InputError
 from capsule_viewer.membrane.timing import nearest_frames
+from capsule_viewer.paraview.choices import in_own_words
 
 Result = TypeVar("Result")
 REFUSALS = (InputError, ImportError, MemoryError)
-OPTIONS = "box cell displacement end-time files leave-out length mesh parameter-table skip-bad time-step wall"
-OPTION = re.compile(
-    rf"(?<![^ (])--({OPTIONS.replace(' ', '|')})\b"
-)  # as the command line's messages name them
 
 
 class Algorithm(VTKPythonAlgorithmBase):
@@ -94,10 +90,7 @@ class Algorithm(VTKPythonAlgorithmBase):
             vars(refusal)["reported"], self._refused = True, refused
 
     def _signed(self, message: str) -> str:
-        message = OPTION.sub(
-            lambda option: f"the study reader's {option[1].replace('-', ' ').title()}", message
-        )
-        return f"{type(self).__name__}: {message}\n"
+        return f"{type(self).__name__}: {in_own_words(message)}\n"
 
     def GetTimestepValues(self) -> list[float] | None:
         with self.reporting():

@@ -14,6 +14,7 @@ from capsule_viewer.membrane.channel import Channel
 from capsule_viewer.membrane.parameters import Parameters
 from capsule_viewer.membrane.study import RunSource, Study
 from capsule_viewer.paraview.algorithm import Algorithm
+from capsule_viewer.paraview.choices import CHOICES
 from capsule_viewer.paraview.datasets import add_notes, walls
 from capsule_viewer.paraview.predicting import Predicting
 from capsule_viewer.paraview.recording import Recording
@@ -21,20 +22,6 @@ from capsule_viewer.paraview.run_algorithm import RunAlgorithm
 from capsule_viewer.pipeline.model import Model
 from capsule_viewer.pipeline.space import central_sample
 
-CHOICES = {
-    "length": "Length",
-    "time_step": "TimeStep",
-    "end_time": "EndTime",
-    "cell": "Cell",
-    "files": "Files",
-    "displacement": "Displacement",
-    "skip_bad": "SkipBad",
-    "leave_out": "LeaveOut",
-    "box": "Box",
-    "mesh": "Mesh",
-    "wall": "Wall",
-    "parameter_table": "ParameterTable",
-}
 RUNS_NAMED = 3
 JSON_HEAD = 2**16  # bytes, in which a study file names its format
 
