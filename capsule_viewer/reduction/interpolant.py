@@ -139,12 +139,11 @@ class Interpolant:
         """
         best, identity = self.splines[0], np.eye(len(self.samples))
         gaps = best.gaps(best.samples) + np.where(identity, np.inf, 0)
-        precision = best.inverse[: len(gaps), : len(gaps)]
-        own = precision.diagonal()[:, None]
-        needed = own <= 1e-9 * max(np.abs(precision).max(), 1)  # by the polynomial terms
+        own = best.precision.diagonal()[:, None]
+        needed = own <= best.least_precision
         if best.smoothed:
             needed |= (~best.crowded).sum() < len(best.exponents)
         weights = np.where(
-            needed, identity[gaps.argmin(axis=1)], identity - precision / np.where(needed, 1, own)
+            needed, identity[gaps.argmin(axis=1)], identity - best.precision / np.where(needed, 1, own)
         )
         return (weights - identity) / (np.sqrt(gaps.min(axis=1)) * row_norms(weights))[:, None]

@@ -50,11 +50,20 @@ class Spline:
 
     def left_out_misses(self, group: Indices) -> Array | None:
         """Rows that combine the values into the misses at the `group`, if the spline can do without it."""
-        precision = self.inverse[: len(self.samples), : len(self.samples)]
-        block = precision[np.ix_(group, group)]
-        if np.linalg.eigvalsh(block)[0] <= 1e-9 * max(np.abs(precision).max(), 1):
+        block = self.precision[np.ix_(group, group)]
+        if np.linalg.eigvalsh(block)[0] <= self.least_precision:
             return None
-        return np.linalg.solve(block, precision[group])
+        return np.linalg.solve(block, self.precision[group])
+
+    @property
+    def precision(self) -> Array:
+        """The map from values to kernel coefficients."""
+        return self.inverse[: len(self.samples), : len(self.samples)]
+
+    @cached_property
+    def least_precision(self) -> float:
+        """Samples with no more than this are needed by the polynomial terms, and cannot be left out."""
+        return 1e-9 * max(float(np.abs(self.precision).max()), 1)
 
     def gaps(self, points: Array) -> Array:
         """From each point to each sample, in the unit box."""

@@ -74,13 +74,13 @@ def _neighbours(spline: Spline, samples: Array) -> list[Spline]:
 
 
 def _precision(spline: Spline) -> Array | None:
-    """The map from values to kernel coefficients, or None where round-off would spoil it."""
+    """None where round-off would spoil it."""
     try:
         inverse = spline.inverse
     except np.linalg.LinAlgError:
         return None
     sound = np.linalg.norm(inverse, 1) * np.linalg.norm(spline.system, 1) < WORST_CONDITION
-    return inverse[: len(spline.samples), : len(spline.samples)] if sound else None
+    return spline.precision if sound else None
 
 
 def _log_likelihood(spline: Spline, values: Array) -> float:
