@@ -144,13 +144,11 @@ def _header(rows: Rows, numeric: list[int], width: int) -> tuple[list[str], int]
         cells = rows.cells(row)
         if all(is_number(_cell(cells, place)) for place in numeric):
             break
-        above.append(cells if rows.separator else _spaced_names(cells, width))
-        if (
-            rows.separator
-            and len(cells) > 1
-            and rows.texts[row].count(rows.separator) == len(cells) == width - 1
-        ):
-            cells.append("")  # the last column has no name
+        if not rows.separator:
+            cells = _spaced_names(cells, width)
+        elif 1 < len(cells) == rows.texts[row].count(rows.separator) == width - 1:
+            cells = [*cells, ""]  # the last column has no name
+        above.append(cells)
     wordy = [n for n, cells in enumerate(above) if len(cells) >= width and _is_header(cells, numeric)]
     if wordy:
         named = [n for n in wordy if not all(map(UNIT.fullmatch, above[n]))] or wordy

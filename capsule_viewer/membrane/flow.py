@@ -85,12 +85,14 @@ def _parachute_way(run: Run) -> Array | None:
     It tells the flow where the solver's frame moves with the capsule.
     """
     vertices, triangles = run.mesh_at(len(run.times) - 1)
+    if not topology(triangles).closed:
+        return None
     last, depths = Run(vertices[None], triangles, [0]), np.zeros(3)
     for axis in range(3):
         sums = integrals(last, np.roll(np.eye(3), -axis, axis=0), solid=False, rest=None)
         depths[axis] = (2 * sums["parachute_depth"] + sums["axial_length"] - sums["total_length"])[0]
     deepest = np.nan_to_num(np.abs(depths)).argmax()
-    if not topology(triangles).closed or not abs(depths[deepest]) > LEAST_HOLLOW * mean_radius(vertices):
+    if not abs(depths[deepest]) > LEAST_HOLLOW * mean_radius(vertices):
         return None
     return np.eye(3)[deepest] * np.sign(depths[deepest])
 
