@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import capsule_viewer as cv
+from capsule_viewer.pipeline.summary import summarised
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path += [str(ROOT / "tests"), str(ROOT.parent / "shared" / "study")]
@@ -93,7 +94,7 @@ def solved_run(folder: Path, at: dict[str, float]) -> cv.Run:
 
 def solved_runs(folder: Path, count: int = 12) -> list[cv.Run]:
     """At seeded points inside the sample's hull."""
-    space = cv.fit(cv.sample_study()).space
+    space = summarised(cv.sample_study()).space
     points = np.random.default_rng(2027).uniform(space.samples.min(0), space.samples.max(0), (99, 2))
     places = (space.parameters(np.array(point)) for point in dict.fromkeys(map(tuple, points.round(3))))
     return [solved_run(folder, at) for at in islice(filter(space.contains, places), count)]

@@ -5,9 +5,9 @@ from tempfile import TemporaryDirectory
 
 import _pyvista
 import numpy as np
-import pyvista as pv
 from _kit import Cost, command, cost, row
 from _studies import sample_model, sized_study
+from layouts import surface, write_index
 from vtkmodules.vtkIOXML import vtkXMLPolyDataWriter
 
 import capsule_viewer as cv
@@ -25,18 +25,15 @@ CASES = [  # levels of the sphere's subdivision, snapshots, encoding
 
 def written(run: cv.Run, folder: Path, encoding: str = "zlib, base64") -> Path:
     """As VTK writes a series. Returns its index."""
-    writer, (mode, compressor), entries = vtkXMLPolyDataWriter(), ENCODINGS[encoding], ""
+    writer, (mode, compressor) = vtkXMLPolyDataWriter(), ENCODINGS[encoding]
     getattr(writer, f"SetDataModeTo{mode}")()
     getattr(writer, f"SetCompressorTypeTo{compressor}")()
     writer.EncodeAppendedDataOff()
-    for frame, (time, points) in enumerate(zip(run.times, run.positions, strict=True)):
-        writer.SetInputData(pv.PolyData.from_regular_faces(points.copy(), run.triangles.copy()))
+    for frame, points in enumerate(run.positions):
+        writer.SetInputData(surface(points, run.triangles))
         writer.SetFileName(folder / f"capsule_{frame}.vtp")
         writer.Write()
-        entries += f'<DataSet timestep="{time}" file="capsule_{frame}.vtp"/>'
-    (index := folder / "run.pvd").write_text(
-        f'<VTKFile type="Collection"><Collection>{entries}</Collection></VTKFile>'
-    )
+    write_index(index := folder / "run.pvd", [(t, f"capsule_{n}.vtp") for n, t in enumerate(run.times)])
     return index
 
 
@@ -50,7 +47,8 @@ def reading_costs(run: cv.Run, encoding: str = "zlib, base64") -> tuple[Cost, Co
     with TemporaryDirectory() as folder:
         index = written(run, Path(folder), encoding)
         ours, theirs = cost(read, 5), cost(lambda: _pyvista.positions(index), 5)
-    np.testing.assert_allclose(ours.result, theirs.result, rtol=1e-15)
+    last_digit = 1e-15 if encoding == "ascii" else 0  # the two parsers may round it differently
+    np.testing.assert_allclose(ours.result, theirs.result, rtol=last_digit)
     return ours, theirs
 
 
